@@ -1,7 +1,7 @@
 // The reader's data, as STORAGE.md describes it. Each fact has a key of its own, so two tabs
 // cannot undo each other's writes and a damaged entry costs that entry alone.
 export const FORMAT = "optimisation-iterative";
-export const VERSION = 1;
+export const VERSION = 2;
 const PREFIX = `${FORMAT}:`;
 
 const isDate = (value) => /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value) && !Number.isNaN(Date.parse(value));
@@ -11,6 +11,8 @@ const KINDS = [
   [/^section:\d+$/, (value) => /^[\w-]+$/.test(value)],
   [/^theme$/, (value) => value === "light" || value === "dark"],
   [/^code:/, () => true],
+  [/^answer:\S+$/, (value) => /^(checked|draft):/.test(value)],
+  [/^written:\S+$/, () => true],
 ];
 
 export const isValid = (key, value) =>
