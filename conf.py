@@ -76,5 +76,6 @@ doctest_show_successes = False
 doctest_global_setup = "import numpy as np\nimport thalweg"
 
 html_theme = "cours"
+html_permalinks_icon = ""  # The style sheet draws it, so that it is neither copied nor read out.
 html_copy_source = False
 html_use_index = html_domain_indices = False

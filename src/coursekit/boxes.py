@@ -1,6 +1,5 @@
-"""The directives that frame a passage: callouts, folds, questions, labs and a lesson's overview."""
+"""The directives that frame a passage: callouts, folds, labs and a lesson's overview."""
 
-import re
 from typing import ClassVar
 
 from docutils import nodes
@@ -55,38 +54,6 @@ class Box(SphinxDirective):
         return [node]
 
 
-class Question(Box):
-    """A question, a `---` line, then the answer, which is folded."""
-
-    option_spec: ClassVar[OptionSpec] = {"answer": directives.unchanged_required}
-
-    def run(self) -> list[nodes.Node]:
-        lines = [line.strip() for line in self.content]
-        if "---" not in lines:
-            raise self.error("a line '---' must separate the question from its answer")
-        node = self.frame(*self.arguments)
-        self.fill(node, stop=lines.index("---"))
-        self._mark_choices(node)
-        if "answer" in self.options:
-            node["pin"] = self.options["answer"]
-        answer = make_box("answer", HEADINGS["answer"], folded=True)
-        node += answer
-        self.fill(answer, start=lines.index("---") + 1)
-        return [node]
-
-    def _mark_choices(self, node: box) -> None:
-        for item in node.findall(nodes.list_item):
-            text = item.next_node(nodes.Text)
-            if text and (mark := re.match(r"\[([ x])\]\s*", text)):
-                text.parent.replace(text, nodes.Text(text[mark.end() :]))
-                item.parent["classes"] = ["choices"]
-                item["classes"] += ["correct"] if mark[1] == "x" else []
-        for choices in node.findall(nodes.bullet_list):
-            marked = any("correct" in item["classes"] for item in choices.findall(nodes.list_item))
-            if "choices" in choices["classes"] and not marked:
-                raise self.error("mark the right choice with [x]")
-
-
 class Lab(Box):
     required_arguments = 1
     optional_arguments = 0
@@ -127,8 +94,8 @@ class Overview(Box):
 
 def setup(app: Sphinx) -> None:
     app.setup_extension("sphinx_proof")
-    special = {"question": Question, "interview": Question, "lab": Lab, "overview": Overview}
-    for kind in HEADINGS.keys() - {"proof"}:
+    special = {"lab": Lab, "overview": Overview}
+    for kind in HEADINGS.keys() - {"proof", "question", "interview"}:
         app.add_directive(kind, special.get(kind, Box), override=True)
     # sphinx-proof's own prints an English "Proof." and loses line numbers.
     app.add_directive_to_domain("prf", "proof", Box, override=True)

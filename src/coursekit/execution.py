@@ -4,7 +4,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -16,6 +15,7 @@ from coursekit.code_blocks import listing
 from coursekit.nodes import box, cell, hidden_code
 from coursekit.paths import locate
 from coursekit.pins import Pin, Shown
+from coursekit.questions import prepare_marking
 from coursekit.session import Session
 from coursekit.typed_numbers import check_typed_numbers
 
@@ -87,9 +87,7 @@ class _Page:
     def fill_answer(self, node: box) -> None:
         self.show(node, node["pin"])
         with self._reporting(*locate(self.env, node, node["pin"])):
-            pin = Pin.parse(node["pin"])
-            answer = float(np.asarray(self.session.evaluate(pin.expression)).item())
-            node["data"] |= {"answer": repr(answer), "tolerance": f"{pin.tolerance():g}"}
+            prepare_marking(node, self.session.evaluate)
 
 
 class RunPage(SphinxTransform):

@@ -1,10 +1,32 @@
-// Answers each line of JSON, {formulas: [[tex, display], ...], macros}, with a line of results.
+// Answers each line of JSON, a list of {tex, display, spoken}, with a line of results.
 import { createInterface } from "node:readline";
 import katex from "katex";
 
-function render([tex, displayMode], macros) {
+// Speech Rule Engine's French, where a French lecturer says otherwise.
+const WORDS = [
+  [/\bsub\b/g, "indice"],
+  [/négatif/g, "moins"],
+  [/métrique de/g, "norme de"],
+  [/flèche d'un taquet droite/g, "donne"],
+  [/à la puissance T sans empattement/g, "transposé"],
+  [/à la puissance opérateur astérisque/g, "étoile"],
+];
+
+let engine;
+async function speak(html) {
+  if (!engine) {
+    engine = (await import("speech-rule-engine")).default;
+    await engine.setupEngine({ locale: "fr", domain: "clearspeak", modality: "speech" });
+    await engine.engineReady();
+  }
+  const [mathml] = html.match(/<math.*<\/math>/s);
+  return WORDS.reduce((text, [said, better]) => text.replace(said, better), engine.toSpeech(mathml));
+}
+
+async function render({ tex, display, spoken }) {
   try {
-    return { html: katex.renderToString(tex, { displayMode, macros: { ...macros }, strict }) };
+    const html = katex.renderToString(tex, { displayMode: display, strict });
+    return spoken ? { html, speech: await speak(html) } : { html };
   } catch (error) {
     return { error: error.message };
   }
@@ -16,6 +38,7 @@ function strict(code) {
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const { formulas, macros } = JSON.parse(line);
-  console.log(JSON.stringify(formulas.map((formula) => render(formula, macros))));
+  const results = [];
+  for (const formula of JSON.parse(line)) results.push(await render(formula));
+  console.log(JSON.stringify(results));
 }

@@ -6,15 +6,21 @@ import json
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
+from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 from sphinx.util.math import get_node_equation_number
 from sphinx.writers.html5 import HTML5Translator
 
+from coursekit.nodes import ancestors, box_title
+from coursekit.notebooks.macros import expand
 from coursekit.paths import NODE_MODULES, location
 
 logger = logging.getLogger(__name__)
@@ -33,13 +39,32 @@ def _katex() -> "subprocess.Popen[str]":
     return process
 
 
-def render(formulas: list[tuple[str, bool]], macros: dict[str, str]) -> list[dict[str, str]]:
-    """For each (TeX, is displayed), its `html` or its `error`."""
+class Formula(NamedTuple):
+    """Standard TeX, whether it is displayed, and whether its French reading is wanted too."""
+
+    tex: str
+    display: bool = False
+    spoken: bool = False
+
+
+def render(formulas: Iterable[Formula]) -> list[dict[str, str]]:
+    """For each formula, its `html` and perhaps its `speech`, or its `error`."""
     process = _katex()
     assert process.stdin
     assert process.stdout
-    print(json.dumps({"formulas": formulas, "macros": macros}), file=process.stdin, flush=True)
+    print(json.dumps([formula._asdict() for formula in formulas]), file=process.stdin, flush=True)
     return json.loads(process.stdout.readline())
+
+
+def _names_something(formula: nodes.Element) -> bool:
+    """Browsers leave MathML out of the name of a link, a heading, a fold or a choice."""
+    return any(
+        isinstance(node, nodes.reference | addnodes.pending_xref)
+        or (isinstance(node, nodes.title) and isinstance(node.parent, nodes.section))
+        or (isinstance(node, box_title) and node.parent["folded"])
+        or "choices" in node["classes"]
+        for node in ancestors(formula)
+    )
 
 
 class RenderMaths(SphinxTransform):
@@ -53,21 +78,30 @@ class RenderMaths(SphinxTransform):
         ]
         if not found:
             return
-        formulas = [(node.astext(), isinstance(node, nodes.math_block)) for node in found]
-        for node, result in zip(found, render(formulas, self.config.math_macros), strict=True):
-            node["html"] = result.get("html", "")
+        # Without the course's macros, the TeX that a reader copies works anywhere.
+        formulas = (
+            Formula(
+                expand(node.astext(), self.config.math_macros),
+                isinstance(node, nodes.math_block),
+                _names_something(node),
+            )
+            for node in found
+        )
+        for node, result in zip(found, render(formulas), strict=True):
+            node["html"], node["speech"] = result.get("html", ""), result.get("speech")
             if "error" in result:
                 where = location(self.env, node, node["written"])
                 logger.warning("bad LaTeX: %s", result["error"], location=where)
 
 
 def _visit_inline(writer: HTML5Translator, node: nodes.math) -> None:
-    writer.body.append(f'<span class="math">{node["html"]}</span>')
+    name = f' role="math" aria-label="{escape(node["speech"])}"' if node["speech"] else ""
+    writer.body.append(f'<span class="math" translate="no"{name}>{node["html"]}</span>')
     raise nodes.SkipNode
 
 
 def _visit_block(writer: HTML5Translator, node: nodes.math_block) -> None:
-    writer.body.append(writer.starttag(node, "div", CLASS="math"))
+    writer.body.append(writer.starttag(node, "div", CLASS="math", translate="no"))
     if node.get("number"):
         writer.body.append(f'<span class="eqno">({get_node_equation_number(writer, node)})</span>')
     writer.body.append(f"{node['html']}</div>\n")

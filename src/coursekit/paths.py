@@ -20,6 +20,12 @@ def chapter_number(docname: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def stored_name(docname: str) -> str:
+    """What a reader's browser calls the page (see STORAGE.md): it survives renaming a lesson."""
+    chapter = chapter_number(docname)
+    return docname if chapter is None else f"cours/{chapter}"
+
+
 def lessons(env: BuildEnvironment) -> dict[int, str]:
     """Each chapter's page, in reading order."""
     numbers = ((chapter_number(docname), docname) for docname in sorted(env.found_docs))

@@ -11,6 +11,9 @@ import numpy as np
 from coursekit.tex import FROM_SUPERSCRIPT
 from thalweg import french
 
+# The relative error that floating point may leave on a value that is exact in theory.
+EXACT = 1e-9
+
 _DECIMAL = re.compile(r"-?\d+(?:\.(?P<decimals>\d+))?(?:(?P<exponent>e[-+]?\d+)|(?P<percent>%))?")
 _FRACTION = re.compile(r"-?\d+/\d+")
 
@@ -48,16 +51,16 @@ class Pin:
             return _show_point(value, re.split(r"\s*[,;]\s*", literal.strip("() ")))
         return _show_number(value, literal)
 
-    def tolerance(self) -> float:
-        """Half a unit of the literal's last digit: how far a reader's answer may be."""
-        low, dots, high = self.literal.partition("..")
-        if dots:
-            return (_read(high) - _read(low)) / 2
-        if _FRACTION.fullmatch(self.literal):
-            return abs(float(Fraction(self.literal))) / 200
+    def expected(self) -> float:
+        """The number that the literal writes."""
+        is_fraction = _FRACTION.fullmatch(self.literal)
+        return float(Fraction(self.literal)) if is_fraction else _read(self.literal)
+
+    def last_digit(self) -> int:
+        """The power of ten that a decimal literal's last digit counts."""
         parts = _decimal(self.literal)
         exponent = -2 if parts["percent"] else int((parts["exponent"] or "e0")[1:])
-        return 10.0 ** (exponent - len(parts["decimals"] or "")) / 2
+        return exponent - len(parts["decimals"] or "")
 
 
 def _show_words(words: str, expected: str) -> Shown:
@@ -88,7 +91,7 @@ def _show_number(value: Any, literal: str) -> Shown:
 
 
 def _show_fraction(number: float, expected: Fraction) -> Shown:
-    if not math.isclose(number, expected, rel_tol=1e-9):
+    if not math.isclose(number, expected, rel_tol=EXACT):
         text = french.number(number)
         return Shown(text, _tex(text), False)
     sign = "-" if expected < 0 else ""

@@ -15,6 +15,7 @@ FAULTS = {
     "missing figure": (LESSON, "04_walk/erreur", "04_walk/absente", "missing figure"),
     "typed number": (LESSON, "La suite converge.", "Elle tend vers 1,205.", "looks computed"),
     "typed in a script": (SCRIPT, "Le pas vaut 0,125.", "Il faut 59 pas.", "looks computed"),
+    "inexact answer": (LESSON, ":answer: 2 / 50", ":answer: 2 / 51", "not exactly 0.04"),
     "code never run": (LESSON, "Divisez.", "```python\nprint(1)\n```", "never run"),
 }
 

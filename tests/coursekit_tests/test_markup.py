@@ -27,7 +27,7 @@ def test_maths_is_rendered_with_computed_values(fixture_site):
 
 def test_a_numeric_question_carries_its_computed_answer(fixture_site):
     question = fixture_site.page("cours/04-pas").select_one(".question")
-    assert (question["data-answer"], question["data-tolerance"]) == ("0.04", "0.005")
+    assert (question["data-answer"], question.get("data-unit")) == ("0.04", None)
 
 
 def test_a_figure_has_its_description_and_its_script(fixture_site):

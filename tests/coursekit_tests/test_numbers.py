@@ -52,7 +52,7 @@ def test_a_pin_notices_another_value(value, literal):
 def test_a_pin_holds_to_its_last_digit(value, digits):
     pin = Pin("x", f"{value:.{digits}f}")
     assert pin.show(value).as_expected
-    assert not pin.show(value + 2.5 * pin.tolerance()).as_expected
+    assert not pin.show(value + 1.25 * 10.0 ** pin.last_digit()).as_expected
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from coursekit.maths import render
+from coursekit.maths import Formula, render
 from coursekit.theme.body import adapt
 
 
@@ -8,8 +8,9 @@ def test_exponents_are_raised_in_text_only():
 
 
 def test_only_short_formulas_are_kept_on_one_line():
-    formulas = render([(r"\alpha > 0", False), (r"f(x + d) \le f(x) + c\,f'(x)\,d", False)], {})
-    marked = ["may-break" not in adapt(f'<span class="math">{f["html"]}</span>') for f in formulas]
+    formulas = render([Formula(r"\alpha > 0"), Formula(r"f(x + d) \le f(x) + c\,f'(x)\,d")])
+    spans = [f'<span class="math" translate="no">{formula["html"]}</span>' for formula in formulas]
+    marked = ["may-break" not in adapt(span) for span in spans]
     assert marked == [True, False]
 
 

@@ -54,6 +54,7 @@
       });
       for (const [node, width] of sizes) {
         node.textContent = "xy";
+        node.ariaHidden = true; // As MathML does, it gives no name to a link or a label.
         node.style.cssText = `display: inline-block; min-width: ${width}px`;
       }
       const seen = new Set();

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbclient import NotebookClient
 
-from coursekit.maths import render
+from coursekit.maths import Formula, render
 from system.hosting import SITE_DIR
 
 LESSONS = sorted(page.stem for page in SITE_DIR.glob("cours/*.html"))
@@ -42,8 +42,8 @@ def rendered(notebook):
 
 def leaks(shown):
     """Markup left in the text, and formulas that need more than standard TeX."""
-    formulas = [(node.extract().get_text(), True) for node in shown.select(".math")]
-    errors = [result["error"] for result in render(formulas, {}) if "error" in result]
+    formulas = [Formula(node.extract().get_text(), True) for node in shown.select(".math")]
+    errors = [result["error"] for result in render(formulas) if "error" in result]
     for code in shown.select("pre"):
         code.extract()
     for code in shown.select("code"):

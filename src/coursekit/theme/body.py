@@ -9,7 +9,7 @@ from coursekit.passages import span_end
 
 # Symbols in the longest formula that is never split across lines: a third of a phone's line.
 SHORT_FORMULA = 12
-_INLINE_FORMULA = '<span class="math">'
+_INLINE_FORMULA = '<span class="math" translate="no"'
 _PIECE = '<span class="katex-base">'
 _OPENING = re.compile(r"(\(|«[\u00a0\u202f]|\w*’)+\Z")
 _CLOSING = re.compile(r"([.,)…-]|[\u00a0\u202f][;:?!»%])+")
@@ -23,6 +23,8 @@ _REPLACEMENTS = {
     '<span class="colon">:': '<span class="colon">\u00a0:',
     "</strong> -- ": "</strong>\u00a0: ",
     "</em>) -- ": "</em>)\u00a0: ",
+    # It would be read as part of its heading, which the page's contents already link to.
+    '<a class="headerlink"': '<a class="headerlink" aria-hidden="true" tabindex="-1"',
     # Two of docutils' and Sphinx's roles break ARIA's rules.
     'role="doc-biblioentry"': 'role="listitem"',
     'class="caption" role="heading"': 'class="caption" role="heading" aria-level="3"',

@@ -1,6 +1,7 @@
 // What every page runs. Each part improves a page that already reads without it.
 import { addCopyButtons } from "./copy.js";
 import { manageFolds } from "./folds.js";
+import { copyFormulasAsLatex } from "./formulas.js";
 import { manageNavigation } from "./navigation.js";
 import { keepOffline } from "./offline.js";
 import { trackProgress } from "./progress.js";
@@ -12,6 +13,7 @@ import { manageTheme } from "./theme-switch.js";
 manageTheme();
 addTabs();
 addCopyButtons();
+copyFormulasAsLatex();
 addSelfTests();
 trackProgress();
 manageFolds();

@@ -1,0 +1,51 @@
+import { parseNumber } from "./numbers.js";
+
+// What separates two ways of writing one number, such as 3/10 and 0,3, in floating point.
+const ROUNDING = 1e-12;
+// Within this share of the answer, the method is probably right.
+const NEAR = 0.05;
+const GROUPED_BY_A_MARK = /^\s*[-−]?[1-9]\d{0,2}[.,]\d{3}\s*$/;
+
+export const RIGHT = { text: "Bonne réponse\u202f!", verdict: "right" };
+export const WRONG = { text: "Ce n’est pas cela. Réessayez, ou dépliez la réponse.", verdict: "wrong" };
+const wrong = (text) => ({ text, verdict: "wrong" });
+
+/**
+ * Marks what the reader typed. Without a `unit`, only `answer` itself is right; with one, whatever
+ * rounds to it. Returns a text, a verdict and, for one of the `mistakes`, its index.
+ */
+export function markNumber(typed, { answer, unit = 0, percent = false, mistakes = [] }) {
+  const read = parseNumber(typed);
+  if (Number.isNaN(read)) return { text: "Écrivez un seul nombre, comme 0,5 ou 1/2 ou 5 × 10^-1." };
+  const signed = typed.normalize("NFKC").includes("%");
+  const value = percent && !signed ? read / 100 : read;
+  function gives(number, target) {
+    const [gap, noise] = [Math.abs(number - target), ROUNDING * Math.abs(target)];
+    return gap <= noise || gap < unit / 2 - noise;
+  }
+
+  if (gives(value, answer) || gives(read, answer)) return RIGHT;
+  const mistake = mistakes.findIndex((target) => gives(value, target) || isRoundingOf(value, target));
+  if (mistake >= 0 && !isRoundingOf(value, answer)) return { ...wrong("Erreur classique."), mistake };
+  if (signed && gives(100 * value, answer)) return wrong("Le signe % divise par cent\u00a0: est-ce voulu\u202f?");
+  if (GROUPED_BY_A_MARK.test(typed) && gives(1000 * value, answer)) {
+    return { text: "La virgule et le point annoncent les décimales\u00a0: écrivez les milliers sans eux." };
+  }
+  if (gives(-value, answer)) return wrong("Presque\u00a0: vérifiez le signe.");
+  if (Math.abs(value - answer) > NEAR * Math.abs(answer)) return WRONG;
+  return unit
+    ? wrong("Vous êtes tout près\u00a0: vérifiez le calcul, et donnez tous les chiffres demandés.")
+    : wrong("Vous êtes tout près, mais on attend la valeur exacte. Une fraction convient.");
+}
+
+/** Whether `value` is `target` rounded to two significant digits or more. */
+function isRoundingOf(value, target) {
+  return [2, 3, 4, 5, 6].some((digits) => Number(target.toPrecision(digits)) === value);
+}
+
+/** Marks the chosen indices against the right ones. */
+export function markChoices(chosen, right) {
+  if (chosen.length === 0) return { text: "Choisissez une réponse." };
+  if (chosen.some((index) => !right.includes(index))) return WRONG;
+  return chosen.length === right.length ? RIGHT : wrong("C’est juste, mais il manque au moins une réponse.");
+}
