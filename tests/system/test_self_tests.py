@@ -78,7 +78,7 @@ def test_the_lessons_mark_as_they_ask(page, site_url, lesson, wording, typed, re
     expect(answer(question, typed)).to_contain_text(reply)
 
 
-TRY_EVERY_QUESTION = """() => [...document.querySelectorAll('.question[data-answer]')].map((box) => {
+TRY_EVERY_QUESTION = """boxes => boxes.map((box) => {
   const [input, status] = [box.querySelector('input'), box.querySelector('[role=status]')];
   const reply = (typed) => {
     input.value = typed;
@@ -86,11 +86,13 @@ TRY_EVERY_QUESTION = """() => [...document.querySelectorAll('.question[data-answ
     return { right: status.matches('.right'), text: status.textContent };
   };
   const key = Number(box.dataset.answer);
+  const nearMisses = [key * 1.001, key * 0.999, key + 0.4, -key, `${key} %`];
   const items = [...box.querySelectorAll('.mistakes > li')];
+  const isExplained = (typed, index) => reply(typed).text.includes(items[index].textContent);
   return {
     right: reply(key).right,
-    nearMisses: [key * 1.001, key * 0.999, key + 0.4, -key, `${key} %`].filter((x) => reply(x).right),
-    explained: box.dataset.mistakes.split(' ').every((x, i) => reply(x).text.includes(items[i].textContent)),
+    nearMisses: nearMisses.filter((typed) => reply(typed).right),
+    explained: box.dataset.mistakes.split(' ').every(isExplained),
   };
 })"""
 
@@ -98,7 +100,7 @@ TRY_EVERY_QUESTION = """() => [...document.querySelectorAll('.question[data-answ
 @pytest.mark.parametrize("lesson", sorted(path.name for path in SITE_DIR.glob("cours/*.html")))
 def test_every_numeric_question_refuses_near_misses_and_explains_mistakes(page, site_url, lesson):
     page.goto(f"{site_url}cours/{lesson}")
-    tried = page.evaluate(TRY_EVERY_QUESTION)
+    tried = page.locator(".question[data-answer]").evaluate_all(TRY_EVERY_QUESTION)
     assert tried
     assert tried == [{"right": True, "nearMisses": [], "explained": True}] * len(tried)
 

@@ -11,7 +11,8 @@ export function copyFormulasAsLatex() {
     const selection = getSelection();
     if (selection.isCollapsed || event.target.closest?.("input, textarea")) return;
     const range = selection.getRangeAt(0).cloneRange();
-    const formulas = all(".math").filter((formula) => range.intersectsNode(formula));
+    const selected = (selector) => all(selector).filter((node) => range.intersectsNode(node));
+    const formulas = selected(".math");
     if (formulas.length === 0) return;
     const [first, last] = [range.startContainer, range.endContainer].map(formulaAround);
     if (first) range.setStartBefore(first);
@@ -23,9 +24,10 @@ export function copyFormulasAsLatex() {
       const latex = formula.querySelector("annotation").textContent;
       return formula.appendChild(element("span", { class: "latex" }, fence + latex + fence));
     });
-    for (const formula of formulas) formula.classList.add("copying");
+    const masked = [...formulas, ...selected("details:not([open])")];
+    for (const node of masked) node.classList.add("copying");
     event.clipboardData.setData("text/plain", selection.toString());
-    for (const formula of formulas) formula.classList.remove("copying");
+    for (const node of masked) node.classList.remove("copying");
     for (const source of sources) source.remove();
     event.preventDefault();
   });
