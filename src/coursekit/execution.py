@@ -76,13 +76,15 @@ class _Page:
         return Shown("?", "?", False)
 
     def fill_formula(self, node: nodes.Element) -> None:
-        node["written"] = node.astext()
-        formula = tex.replace_macro(node.astext(), "val", lambda pin: self._tex(node, pin))
-        formula = tex.replace_macro(formula, "given", lambda number: f"{{{number}}}")
-        node[:] = [nodes.Text(tex.frenchify(formula))]
+        node["unchecked"], node["written"] = tex.split_mark(node.astext())
+        formula = tex.replace_macro(node["written"], "val", lambda pin: self._tex(node, pin))
+        node["filled"] = tex.replace_macro(
+            formula, "given", lambda given: tex.marked(f"{{{given}}}")
+        )
+        node[:] = [nodes.Text(tex.frenchify(tex.without_marks(node["filled"])))]
 
     def _tex(self, node: nodes.Element, source: str) -> str:
-        return f"{{{self.show(node, source).tex}}}"
+        return tex.marked(f"{{{self.show(node, source).tex}}}")
 
     def fill_answer(self, node: box) -> None:
         self.show(node, node["pin"])

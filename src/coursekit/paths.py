@@ -1,6 +1,7 @@
 """Where things are: the repository, its lessons, its gallery scripts."""
 
 import re
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from docutils import nodes
@@ -10,6 +11,8 @@ from sphinx.environment import BuildEnvironment
 ROOT = Path(__file__).parents[2]
 NODE_MODULES = ROOT / "node_modules"
 GALLERY_PAGES = "galerie"
+# Beside the pages: their formulas' instances, and what is pinned of them.
+CHECKS = "checks"
 # Ends the name of the page that holds a sheet's solutions.
 SOLVED = "-corrige"
 
@@ -30,6 +33,16 @@ def lessons(env: BuildEnvironment) -> dict[int, str]:
     """Each chapter's page, in reading order."""
     numbers = ((chapter_number(docname), docname) for docname in sorted(env.found_docs))
     return {number: docname for number, docname in numbers if number is not None}
+
+
+def is_in_draft(docname: str, prefixes: Iterable[str]) -> bool:
+    names = (docname, docname.rpartition("/")[2])
+    return any(name.startswith(prefix) for name in names for prefix in prefixes)
+
+
+def is_repeated(docname: str, docnames: Container[str]) -> bool:
+    """Whether the page of its solutions holds all that this page does, and is checked for it."""
+    return docname + SOLVED in docnames
 
 
 def gallery_sources(srcdir: Path) -> Path:

@@ -27,6 +27,7 @@ class Question(Box):
     option_spec: ClassVar[OptionSpec] = {
         "answer": directives.unchanged_required,
         "rounded": directives.flag,
+        "unchecked": directives.unchanged_required,
     }
 
     def run(self) -> list[nodes.Node]:
@@ -36,6 +37,7 @@ class Question(Box):
         node = self.frame(*self.arguments)
         self.fill(node, stop=cuts[0])
         self._mark_choices(node)
+        node["unchecked"] = self.options.get("unchecked", "")
         node["data"]["question"] = self._stored_name(cuts[0])
         if "answer" in self.options:
             node["pin"], node["rounded"] = self.options["answer"], "rounded" in self.options

@@ -34,6 +34,14 @@ def is_statement(node: nodes.Node) -> bool:
     return from_sphinx_proof or is_exercise_node(node) or is_solution_node(node)
 
 
+def statement_kind(node: nodes.Node) -> str:
+    """The kind of the box that a statement will become; nothing for any other node."""
+    if not is_statement(node):
+        return ""
+    assert isinstance(node, nodes.Element)
+    return "solution" if is_solution_node(node) else node.get("realtype", "exercise")
+
+
 def numbered_name(env: BuildEnvironment, docname: str, anchor: str) -> str | None:
     """« théorème 5.3 » or « figure 4.2 », for an element that has a number."""
     for counter, numbers in env.toc_fignumbers.get(docname, {}).items():

@@ -29,3 +29,28 @@ def frenchify(formula: str) -> str:
     )
     formula = re.sub(rf"(?<=\d)\.(?=\d){_UNIT}", "{,}", formula)
     return re.sub(r"(?<![\\,])\s;\s", r"\\,;\\,", formula)
+
+
+def marked(computed: str) -> str:
+    """Tell the formula checks that the build computed this part, and that nobody typed it."""
+    return f"⟦{computed}⟧"
+
+
+def without_marks(formula: str) -> str:
+    return re.sub("[⟦⟧]", "", formula)
+
+
+def is_computed(formula: str) -> bool:
+    return bool(re.fullmatch(r"[\s.,;]*⟦[^⟧]*⟧[\s.,;]*", formula))
+
+
+def typed_figures(formula: str) -> list[re.Match[str]]:
+    """The digits, signs and inequalities outside computed parts, spacing and the mark of x⁺."""
+    found = re.finditer(r"⟦[^⟧]*⟧|\\\\\[.*?\]|[_^]\+|(\d|[-+<>]|\\[lg]e(?=q?(?![a-z])))", formula)
+    return [match for match in found if match[1]]
+
+
+def split_mark(formula: str) -> tuple[str, str]:
+    """The reason in a first line '% unchecked: the reason', and the formula without that line."""
+    mark = re.match(r"\s*% unchecked: *(\S.*)\n", formula)
+    return (mark[1], formula[mark.end() :]) if mark else ("", formula)

@@ -1,0 +1,1 @@
+"""What fails the build when a page is wrong."""

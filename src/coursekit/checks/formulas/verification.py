@@ -1,0 +1,101 @@
+"""Runs a page's checks, and requires each display and each multiple choice to be accounted for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from docutils import nodes
+
+from coursekit import tex
+from coursekit.checks.formulas import slack
+from coursekit.checks.formulas.companions import Check, companion_file, load
+from coursekit.checks.formulas.findings import Fault, Findings
+from coursekit.checks.formulas.passages import Formula, Passage, passages
+from coursekit.checks.formulas.syntax import clauses
+
+STATEMENTS = {"theorem", "proposition", "lemma", "corollary"}
+
+
+@dataclass
+class Checked:
+    """A passage, with its check if it has one."""
+
+    passage: Passage
+    check: Check | None
+    findings: Findings
+
+    @classmethod
+    def run(cls, passage: Passage, check: Check | None) -> "Checked":
+        return cls(passage, check, check.run(passage) if check else Findings())
+
+    def why_untested(self, formula: Formula) -> str:
+        ranks = range(len(clauses(formula.latex)))
+        reasons = (self.findings.untested.get((formula, rank)) for rank in ranks)
+        default = "no `says` or `take` covers it" if self.check else "its passage has no check"
+        return next(filter(None, reasons), default)
+
+    def pins(self) -> list[str]:
+        stated = [f for f in self.passage.formulas if STATEMENTS & set(f.frames)]
+        displays = [formula for formula in stated if formula.displayed]
+        # Without a display, only the last relation is surely a conclusion and no hypothesis.
+        relations = [f for f in stated if any(c.is_relation for c in clauses(f.latex))]
+        conclusions = displays or relations[-1:]
+        is_tested = bool(conclusions) and all(f in self.findings.slack for f in conclusions)
+        return [slack.STATEMENT_TESTED] * is_tested + slack.lines(self.findings)
+
+    def faults(self, pinned: slack.Pins | None) -> list[Fault]:
+        """The first kind of fault hides the next, which it would cause. None: slack aside."""
+        found = self.findings.faults or list(self._unaccounted())
+        if found or pinned is None or self.check is None:
+            return found
+        before = pinned.get(self.check.anchor, [])
+        change = slack.first_change(self.passage, self.findings, before)
+        if not change and (slack.STATEMENT_TESTED in before) > (
+            slack.STATEMENT_TESTED in self.pins()
+        ):
+            change = Fault(self.passage.location, "unchecked", "no longer tested: run `make pin`")
+        return [change] if change else []
+
+    def _unaccounted(self) -> Iterator[Fault]:
+        for formula in self.passage.formulas:
+            is_exempt = formula.unchecked or tex.is_computed(formula.latex)
+            if formula.displayed and not is_exempt and not self.findings.is_tested(formula):
+                message = (
+                    f"the display ${formula}$ is not tested: {self.why_untested(formula)}. "
+                    "Check it (see AUTHORING.md), or start it with '% unchecked: the reason'"
+                )
+                yield Fault(formula.location, "unchecked", message)
+        if self.passage.key and not self.findings.decides_key and not self.passage.unchecked:
+            message = "decide this question's key with `keys`, or give it ':unchecked: the reason'"
+            yield Fault(self.passage.location, "unchecked", message)
+
+
+class PageVerification:
+    def __init__(self, srcdir: Path, docname: str, document: nodes.document) -> None:
+        self.slack_file = companion_file(srcdir, docname, ".slack")
+        self._stray: list[Fault] = []
+        found = passages(document)
+        checks: dict[int, Check] = {}
+        for check in load(srcdir, docname):
+            try:
+                other = checks.setdefault(id(check.find(found)), check)
+                if other is not check:
+                    raise LookupError(f"its passage already has the check {other.anchor!r}")
+            except LookupError as error:
+                self._stray.append(Fault(check.location, "unchecked", str(error)))
+        self.checked = [Checked.run(passage, checks.get(id(passage))) for passage in found]
+
+    def faults(self, *, slack_too: bool = True) -> list[Fault]:
+        pinned = slack.read(self.slack_file) if slack_too else None
+        faults = self._stray + [fault for c in self.checked for fault in c.faults(pinned)]
+        for anchor in (pinned or {}).keys() - {c.check.anchor for c in self.checked if c.check}:
+            message = f"the check of {anchor!r} is gone: restore it, or run `make pin`"
+            faults.append(Fault(f"{self.slack_file}:1", "unchecked", message))
+        return faults
+
+    def pin(self) -> None:
+        pins = {c.check.anchor: c.pins() for c in self.checked if c.check and c.pins()}
+        if pins:
+            slack.write(self.slack_file, pins)
+        else:
+            self.slack_file.unlink(missing_ok=True)
