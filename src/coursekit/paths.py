@@ -1,7 +1,7 @@
 """Where things are: the repository, its lessons, its gallery scripts."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from docutils import nodes
@@ -40,9 +40,8 @@ def is_in_draft(docname: str, prefixes: Iterable[str]) -> bool:
     return any(name.startswith(prefix) for name in names for prefix in prefixes)
 
 
-def is_repeated(docname: str, docnames: Container[str]) -> bool:
-    """Whether the page of its solutions holds all that this page does, and is checked for it."""
-    return docname + SOLVED in docnames
+def companion_file(srcdir: Path, docname: str, suffix: str) -> Path:
+    return srcdir / CHECKS / f"{docname}{suffix}"
 
 
 def gallery_sources(srcdir: Path) -> Path:

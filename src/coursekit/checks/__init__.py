@@ -1,1 +1,1 @@
-"""What fails the build when a page is wrong."""
+"""What fails the build when a page is wrong, or could become so unnoticed."""

@@ -8,78 +8,72 @@ from pathlib import Path
 from random import Random
 
 from coursekit import tex
-from coursekit.checks.formulas import mutation, slack
-from coursekit.checks.formulas.verification import PageVerification
-from coursekit.paths import ROOT, is_in_draft, is_repeated
-
-Pages = dict[str, PageVerification]
-
-
-def _verify(srcdir: Path, doctrees: Path, prefixes: list[str]) -> Pages:
-    names = {
-        f.relative_to(doctrees).with_suffix("").as_posix(): f for f in doctrees.rglob("*.doctree")
-    }
-    return {
-        name: PageVerification(srcdir, name, pickle.loads(file.read_bytes()))
-        for name, file in sorted(names.items())
-        if (not prefixes or is_in_draft(name, prefixes)) and not is_repeated(name, names)
-    }
+from coursekit.checks import mutation
+from coursekit.checks.faults import Fault
+from coursekit.checks.pages import PageChecks
+from coursekit.paths import ROOT, is_in_draft
 
 
-def _report_faults(pages: Pages, *, slack_too: bool) -> bool:
-    faults = [fault for page in pages.values() for fault in page.faults(slack_too=slack_too)]
-    for fault in faults:
-        print(f"{fault.location}: {fault.message}")
-    return bool(faults)
+def _read(srcdir: Path, doctrees: Path, prefixes: list[str]) -> list[PageChecks]:
+    docnames = pickle.loads((doctrees / "environment.pickle").read_bytes()).found_docs
+    return [
+        PageChecks(
+            srcdir, name, pickle.loads((doctrees / f"{name}.doctree").read_bytes()), docnames
+        )
+        for name in sorted(docnames)
+        if not prefixes or is_in_draft(name, prefixes)
+    ]
 
 
-def pin(pages: Pages, options: argparse.Namespace) -> bool:
-    """A page that has a false or an untested display keeps its pins."""
-    for page in pages.values():
-        if not page.faults(slack_too=False):
-            page.pin()
-    return _report_faults(pages, slack_too=False)
+def pin(pages: list[PageChecks], options: argparse.Namespace) -> list[Fault]:
+    """Nothing can pin a false formula or an untested display."""
+    faults = []
+    for page in pages:
+        page.outputs.pin()
+        if found := page.formulas.faults(slack_too=False):
+            faults += found
+        else:
+            page.formulas.pin()
+    return faults
 
 
-def coverage(pages: Pages, options: argparse.Namespace) -> bool:
+def coverage(pages: list[PageChecks], options: argparse.Namespace) -> list[Fault]:
     """List the formulas in which a digit or a sign is typed and that no check tests."""
     totals: dict[str, Counter[bool]] = defaultdict(Counter)
-    for checked in (checked for page in pages.values() for checked in page.checked):
+    for checked in (checked for page in pages for checked in page.formulas.checked):
         for formula in checked.passage.formulas:
-            figures = len(tex.typed_figures(formula.latex)) * (formula.choice is None)
-            is_tested = checked.findings.is_tested(formula)
-            totals[mutation.category(formula)][is_tested] += figures
+            figures, is_tested = mutation.figures(formula), checked.findings.is_tested(formula)
+            totals[mutation.category(formula)][is_tested] += len(figures)
             if figures and not is_tested:
                 why = formula.unchecked or checked.why_untested(formula)
                 print(f"{formula.location}: {mutation.category(formula)}: ${formula}$: {why}")
     for name, counts in sorted(totals.items()):
-        print(
-            f"{name}: {counts[True]} of {counts.total()} digits and signs are in a tested formula"
-        )
-    return _report_faults(pages, slack_too=False)
+        print(f"{name}: {counts[True]} of {counts.total()} digits and signs are tested")
+    return [fault for page in pages for fault in page.formulas.faults(slack_too=False)]
 
 
-def mutate(pages: Pages, options: argparse.Namespace) -> bool:
-    if _report_faults(pages, slack_too=True):
-        return True
-    random, drawn = Random(options.seed), defaultdict(list)
-    for page in pages.values():
-        pinned = slack.read(page.slack_file)
-        for site in (site for checked in page.checked for site in mutation.sites(checked)):
-            drawn[mutation.category(site.formula)].append((site, pinned))
-    for name, candidates in sorted(drawn.items()):
+def mutate(pages: list[PageChecks], options: argparse.Namespace) -> list[Fault]:
+    """A fault that is already there would count as catching every mutant."""
+    if faults := [fault for page in pages for fault in page.faults()]:
+        return faults
+    random, drawn, summary = Random(options.seed), defaultdict(list), []
+    for site in (site for page in pages for site in mutation.sites(page)):
+        drawn[site.category].append(site)
+    for name, sites in sorted(drawn.items()):
         kinds: Counter[str] = Counter()
-        for site, pinned in random.sample(candidates, min(options.count, len(candidates))):
-            mutant = site.mutant(random)
-            kinds[kind := site.noticed(mutant, pinned)] += 1
-            if not kind:
-                print(f"{mutant.location}: survives: ${mutant}$ for ${site.formula}$")
-        caught = kinds.total() - kinds[""]
-        print(
-            f"{name}: {caught} of {kinds.total()} caught ({kinds['refuted']} refuted, "
-            f"{kinds['slack']} by their slack, {kinds['unchecked']} no longer evaluable)"
+        for site in random.sample(sites, min(options.count, len(sites))):
+            mutant = random.choice(site.mutants())
+            noticed = site.faults(mutant)
+            kinds[noticed[0].kind if noticed else "survives"] += 1
+            if not noticed:
+                print(f"{site.location}: survives: {' '.join(tex.without_marks(mutant).split())}")
+        summary.append(
+            f"{name}: {kinds.total() - kinds['survives']} of {kinds.total()} caught "
+            f"({kinds['refuted']} refuted, {kinds['changed']} by a pin, "
+            f"{kinds['unchecked']} no longer evaluable), drawn from {len(sites)}"
         )
-    return False
+    print(*summary, sep="\n")
+    return []
 
 
 def main() -> None:
@@ -92,8 +86,11 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=200, help="mutants in each category")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    pages = _verify(options.docs, options.doctrees, options.prefixes)
-    sys.exit(commands[options.command](pages, options))
+    pages = _read(options.docs.resolve(), options.doctrees, options.prefixes)
+    faults = commands[options.command](pages, options)
+    for fault in faults:
+        print(f"{fault.location}: {fault.message}")
+    sys.exit(bool(faults))
 
 
 if __name__ == "__main__":

@@ -34,6 +34,12 @@ def transpose(value: Any) -> Any:
     return value.T if np.ndim(value) == 2 else Row(np.atleast_1d(value))
 
 
+def add(terms: Sequence[Any]) -> Any:
+    if {1, 2} <= set(map(np.ndim, terms)):
+        raise TypeError("a vector is added to a matrix")
+    return sum(terms[1:], terms[0])
+
+
 def multiply(left: Any, right: Any) -> Any:
     """As matrices, but for two vectors, which multiply coordinate by coordinate."""
     if isinstance(left, Row):

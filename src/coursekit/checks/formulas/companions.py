@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from coursekit.checks.formulas.findings import Fault, Findings, gather
+from coursekit.checks.faults import Fault, Kind
+from coursekit.checks.formulas.findings import Findings, gather
 from coursekit.checks.formulas.passages import Passage, plain
 from coursekit.checks.formulas.reading import Text
-from coursekit.paths import CHECKS
+from coursekit.paths import CHECKS, companion_file
 
 INSTANCES = 24
 
@@ -54,7 +55,7 @@ class Check:
         file = self.function.__code__.co_filename
         frame = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file][-1:]
         where = f"{file}:{frame[0].lineno}: {frame[0].line}" if frame else self.location
-        kind = "refuted" if isinstance(error, AssertionError) else "unchecked"
+        kind: Kind = "refuted" if isinstance(error, AssertionError) else "unchecked"
         return Fault(passage.location, kind, f"its check stopped on {error!r} at {where}")
 
 
@@ -63,13 +64,9 @@ def passage(anchor: str, instances: int = INSTANCES) -> Callable[[Callable[[Text
     return lambda function: Check(anchor, function, instances)
 
 
-def companion_file(srcdir: Path, docname: str, suffix: str = ".py") -> Path:
-    return srcdir / CHECKS / f"{docname}{suffix}"
-
-
 def load(srcdir: Path, docname: str) -> list[Check]:
     """Companions import their shared families from the folder that holds them all."""
-    file, folder = companion_file(srcdir, docname), str(srcdir / CHECKS)
+    file, folder = companion_file(srcdir, docname, ".py"), str(srcdir / CHECKS)
     if not file.exists():
         return []
     if folder not in sys.path:

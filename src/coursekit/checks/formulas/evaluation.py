@@ -2,7 +2,6 @@
 
 import functools
 import math
-import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -68,10 +67,7 @@ class Evaluator:
         return all(relations.is_true(*link) for link in links) if sides[1:] else sides[0]
 
     def _sum(self, node: Node) -> Any:
-        first, *others = self.terms(node)
-        if any(np.ndim(first) * np.ndim(other) == 2 for other in others):
-            raise TypeError("a vector is added to a matrix")
-        return functools.reduce(operator.add, others, first)
+        return algebra.add(self.terms(node))
 
     def _term(self, node: Any) -> Any:
         value, divides, sign = self(node.children[0]), False, 1

@@ -9,21 +9,13 @@ from typing import Any
 import numpy as np
 
 from coursekit import tex
+from coursekit.checks.faults import Fault
 from coursekit.checks.formulas import relations
 from coursekit.checks.formulas.links import EVALUATION_ERRORS, Link
 from coursekit.checks.formulas.passages import Formula, Passage
 from coursekit.checks.formulas.reading import Place, Reading
 from coursekit.checks.formulas.symbols import Definition
 from coursekit.checks.formulas.syntax import clauses
-
-
-@dataclass(frozen=True)
-class Fault:
-    """`kind` is "refuted", "slack", or "unchecked" for what can no longer be evaluated."""
-
-    location: str
-    kind: str
-    message: str
 
 
 @dataclass

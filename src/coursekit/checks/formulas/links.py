@@ -70,14 +70,10 @@ def _link(left: Node, relation: str, right: Node, scope: Scope) -> Link:
 
 def _compare(left: Node, relation: str, right: Node, evaluate: Evaluator) -> Link:
     terms = [evaluate.terms(side) for side in (left, right)]
-    sides = tuple(sum(others, first) for first, *others in terms)
+    sides = tuple(map(algebra.add, terms))
     largest = max(relations.size(term) for side in terms for term in side)
     if evaluate.remainders:
-        allowed = sum(relations.REMAINDER_BOUNDS[kind] * size for kind, size in evaluate.remainders)
-        comparison = relations.compare(sides[0], relation, sides[1], allowed=allowed)
-        # How much of its bound the remainder takes is the link's slack.
-        share = relations.size(sides[0] - sides[1]) / allowed
-        comparison = relations.Comparison(comparison.holds, allowed, round(share, 4))
+        comparison = relations.compare_up_to(sides[0], relation, sides[1], evaluate.remainders)
     else:
         allowed = _rounding(right) if relation == "≈" else 0.0
         comparison = relations.compare(sides[0], relation, sides[1], largest, allowed)

@@ -11,6 +11,8 @@ NOISE = 1e-7
 ROUGHLY = 0.1
 # An o(h) may reach this share of h and an O(h) this multiple, on instances where h is small.
 REMAINDER_BOUNDS = {"o": 0.05, "O": 100.0}
+# Below this share of its sides, a remainder has too few true digits to be pinned.
+RESOLVED = 1e-12
 
 SYMBOLS = {
     r"\le": "≤",
@@ -51,7 +53,7 @@ def is_true(left: Any, relation: str, right: Any) -> bool:
 def compare(
     left: Any, relation: str, right: Any, largest_term: float = 0.0, allowed: float = 0.0
 ) -> Comparison:
-    """`allowed` is the error that the formula itself announces: a rounding, or a remainder."""
+    """`allowed` is the rounding that ≈ announces."""
     left, right = np.squeeze(left), np.squeeze(right)
     if np.isnan(left).any() or np.isnan(right).any():
         raise ValueError("a side is not a number")
@@ -76,6 +78,18 @@ def compare(
         return Comparison(holds, size(difference))
     is_loewner = relation in "⪰≻⪯≺"
     gap = float(np.linalg.eigvalsh(difference)[0] if is_loewner else difference.min())
-    holds = gap > -allowed if relation in "<>≻≺" else gap >= -noise - allowed
+    holds = gap > 0 if relation in "<>≻≺" else gap >= -noise
     ratio = size(left) / size(right) if size(right) > noise else 0.0
     return Comparison(holds, gap if abs(gap) > noise else 0.0, ratio if ratio > NOISE else 0.0)
+
+
+def compare_up_to(
+    left: Any, relation: str, right: Any, remainders: list[tuple[str, float]]
+) -> Comparison:
+    """With o(…) or O(…), whose bound and the share that is taken of it make the link's slack."""
+    allowed = sum(REMAINDER_BOUNDS[kind] * extent for kind, extent in remainders)
+    excess = size(left - right)
+    share = excess / allowed if excess > RESOLVED * max(size(left), size(right), 1) else 0.0
+    # NOISE would drown a remainder, which is small on purpose.
+    holds = excess <= allowed or (relation != "=" and compare(left, relation, right).holds)
+    return Comparison(holds, allowed, share)

@@ -9,7 +9,8 @@ import itertools
 import math
 from pathlib import Path
 
-from coursekit.checks.formulas.findings import Fault, Findings
+from coursekit.checks.faults import Fault
+from coursekit.checks.formulas.findings import Findings
 from coursekit.checks.formulas.passages import Passage
 
 HEADER = "# Written by `make pin`. For each link: its relation, then its mean gap and ratio.\n"
@@ -64,6 +65,6 @@ def first_change(passage: Passage, findings: Findings, pinned: list[str]) -> Fau
             return Fault(formula.location, "unchecked", message)
         message = f"the slack has changed; {remedy}\n    pinned: {before}\n    now:    {now}"
         return Fault(
-            passage.location if isinstance(formula, str) else formula.location, "slack", message
+            passage.location if isinstance(formula, str) else formula.location, "changed", message
         )
     return None

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from docutils import nodes
-
 from coursekit import tex
+from coursekit.checks.faults import Fault
 from coursekit.checks.formulas import slack
-from coursekit.checks.formulas.companions import Check, companion_file, load
-from coursekit.checks.formulas.findings import Fault, Findings
-from coursekit.checks.formulas.passages import Formula, Passage, passages
+from coursekit.checks.formulas.companions import Check, load
+from coursekit.checks.formulas.findings import Findings
+from coursekit.checks.formulas.passages import Formula, Passage
 from coursekit.checks.formulas.syntax import clauses
+from coursekit.paths import companion_file
 
 STATEMENTS = {"theorem", "proposition", "lemma", "corollary"}
 
@@ -70,11 +70,10 @@ class Checked:
             yield Fault(self.passage.location, "unchecked", message)
 
 
-class PageVerification:
-    def __init__(self, srcdir: Path, docname: str, document: nodes.document) -> None:
+class PageFormulas:
+    def __init__(self, srcdir: Path, docname: str, found: list[Passage]) -> None:
         self.slack_file = companion_file(srcdir, docname, ".slack")
         self._stray: list[Fault] = []
-        found = passages(document)
         checks: dict[int, Check] = {}
         for check in load(srcdir, docname):
             try:
