@@ -3,15 +3,20 @@
 import contextlib
 import io
 import json
+import tomllib
+from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coursekit.playground import fingerprints
-from coursekit.playground.runtime import runner
+from coursekit.playground.runtime import backdrop, runner
 from coursekit.playground.runtime.dependencies import Cell, Page
 
+SNIPPETS = Path(__file__).parents[1] / "system/fixtures/cells-snippets.toml"
+MISTAKES = tomllib.loads(SNIPPETS.read_text(encoding="utf-8"))["mistakes"]
 SCIPY = "import numpy as np\nimport scipy\nfor k in range(2):\n    x = scipy.pi"
 
 
@@ -23,7 +28,14 @@ def run(*sources):
     """Runs the last cell; returns what it shows and the runner's answer."""
     shown = []
     answer = runner.run(cells(*sources), len(sources) - 1, lambda *event: shown.append(event))
-    return "".join(text for kind, text in shown if kind != "replaying"), answer
+    texts = (text or f"<{kind}>" for kind, text in shown if kind != "replaying")
+    return "".join(texts), answer
+
+
+def backdrop_of(source, axes, number=0):
+    assert run(f"import numpy as np, thalweg\nfrom thalweg import prox\n{source}")[1]["runs"]
+    request = json.dumps({"index": 0, "run": number, "axes": axes})
+    return json.loads(runner.answer(request, print))
 
 
 @pytest.mark.parametrize(
@@ -108,12 +120,53 @@ def test_errors_speak_of_the_readers_lines(sources, expected):
     assert error.count("\n") < 8
 
 
+@pytest.mark.parametrize(("code", "remedy"), MISTAKES.items())
+def test_usual_mistakes_get_a_cause_and_a_remedy(code, remedy):
+    shown, answer = run(code)
+    assert "ligne" in (answer["error"] or shown)
+    assert remedy in (answer["error"] or shown).splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["a, b = 0,5", "a = [0,5]", "a = (2,3)", "a = 0, 5", "a = {1} ^ {2}", "a = 1.0,2", "a = '0,5'"],
+)
+def test_sound_code_is_not_suspected(code):
+    assert run(code) == ("", {"error": None, "runs": []})
+
+
+@pytest.mark.parametrize("stack", ["None", "error.__traceback__"])
+def test_a_message_of_thalwegs_comes_alone_after_the_line_that_caused_it(monkeypatch, stack):
+    rewording = f"""
+def minimize(f):
+    try:
+        f([1])
+    except IndexError as error:
+        raise IndexError("x0 est trop court (index out of range).").with_traceback({stack}) from error
+"""
+    module = {"__name__": "thalweg.api"}
+    exec(rewording, module)
+    monkeypatch.setattr("thalweg.minimize", module["minimize"])
+    assert run("import thalweg\ndef f(x):\n    return x[1]\nthalweg.minimize(f)")[1]["error"] == (
+        "Erreur à la ligne 3 :\n    return x[1]\nappelée depuis la ligne 4 :\n"
+        "    thalweg.minimize(f)\nIndexError : x0 est trop court (index out of range)."
+    )
+
+
+def test_a_warning_names_each_line_once():
+    shown, _ = run("import numpy as np\nfor k in range(3):\n    np.log(0.0)\nx = np.log(0.0)")
+    assert [line.partition(" :")[0] for line in shown.splitlines()] == [
+        "Avertissement, ligne 3",
+        "Avertissement, ligne 4",
+    ]
+
+
 @pytest.mark.parametrize("flood", ["for k in range(10**4):\n    print(k)", "print('x' * 10**6)"])
 def test_floods_are_capped(flood):
     shown, _ = run(flood)
     assert len(shown) < runner.MOST_CHARACTERS + 100
     assert shown.count("\n") < runner.MOST_LINES + 5
-    assert shown.count("Sortie trop longue") == 1
+    assert shown.count("<truncated>") == 1
 
 
 def test_a_run_leaves_nothing_to_the_next():
@@ -132,8 +185,120 @@ for step in (0.25, 1e200):
     assert halving["path"][:3] == [[4, 2], [2, 1], [1, 0.5]]
     assert halving["curve"][1] == pytest.approx([1, 20**0.5])
     assert json.dumps(wild, allow_nan=False)
-    request = json.dumps({"index": 0, "run": 0, "points": [[1, 2], [1e300, 0]]})
-    assert json.loads(runner.answer(request, print)) == [5, None]
+    assert backdrop_of(source, [[1, 1e300], [2]])["heights"] == [5, None]
+
+
+# Each run starts where k has no effect on f, so the recorded values could not expose a wrong k.
+@pytest.mark.parametrize(
+    ("before", "each_time"),
+    [
+        ("", "f = lambda x: x[0]**2 + k * x[1]**2"),
+        ("g = lambda x: k * x[1]**2\nf = lambda x: x[0]**2 + g(x)", "pass"),
+        ("A = np.eye(2)\nf = lambda x: x @ A @ x", "A[1, 1] = k"),
+        ("p = {'w': [1, 1]}\nf = lambda x: p['w'] @ x**2", "p['w'][1] = k"),
+        ("w = np.ones(2)\nargs = (w,)\nf = lambda x, w: w @ x**2", "w[1] = k"),
+        ("w = np.ones(2)\nf = lambda x, w=w: w @ x**2", "w[1] = k"),
+        (
+            "def make(c):\n def put(v):\n  nonlocal c\n  c = v\n"
+            " return put, lambda x: x[0]**2 + c * x[1]**2\nput, f = make(0)",
+            "put(k)",
+        ),
+        (
+            "class F:\n def at(s, x): return x[0]**2 + s.c * x[1]**2\nm = F()\nf = m.at",
+            "m.c = k",
+        ),
+        ("class F:\n def __call__(s, x): return x[0]**2 + s.c * x[1]**2\nf = F()", "F.c = k"),
+    ],
+)
+def test_a_run_is_drawn_on_the_function_as_it_then_was(before, each_time):
+    solve = "thalweg.minimize(f, [1, 0], args)"
+    source = f"args = ()\n{before}\nfor k in (1, 10, 100):\n    {each_time}\n    {solve}"
+    for number, k in enumerate((1, 10, 100)):
+        assert backdrop_of(source, [[2], [1]], number)["heights"] == [4 + k]
+
+
+def test_a_path_is_drawn_as_it_was_run():
+    source = "import thalweg\npath = thalweg.minimize(lambda x: x @ x, [4, 2]).trace.x\npath -= 1"
+    assert run(source)[1]["runs"][0]["path"][0] == [4, 2]
+
+
+@pytest.mark.parametrize(
+    ("call", "height"),
+    [
+        ("thalweg.minimize(lambda x: (k * x @ x, 2 * k * x), [1, 1], jac=True)", 26),
+        ("thalweg.multistart(lambda x, c: c * x @ x, [[1, 1]], args=(k,))", 26),
+        ("thalweg.least_squares(lambda x, c: c * x, [1, 1], args=(k,))", 26),
+        ("thalweg.linear_cg(k * np.eye(2), [1, 1])", 8),
+        (
+            "thalweg.minimize(lambda x: k * x @ x, [1, 1], method='fista',"
+            " options={'prox': prox.l1(3)})",
+            26 + 15,
+        ),
+        (
+            "problem = thalweg.stochastic.FiniteSum(lambda x: k * x @ x, lambda x, i: k * x, 4)\n"
+            "thalweg.stochastic.minimize(problem, [1, 1], step=0.1)",
+            26,
+        ),
+    ],
+)
+def test_every_solver_is_drawn_on_its_whole_objective(call, height):
+    drawn = backdrop_of(f"k = 2\n{call}\nk = 5", [[2, 9], [3, 9]])
+    assert drawn["heights"][0] == pytest.approx(height)
+    assert drawn["name"] == ("f + h" if "prox" in call else "f")
+
+
+def test_constraints_are_drawn_as_they_then_were():
+    source = """
+for c in (1, 2):
+    thalweg.minimize(lambda x: x @ x, [1, 1], bounds=[(0, None), (None, 5)], constraints=[
+        {"type": "eq", "fun": lambda x: x[0] + x[1] - c},
+        {"type": "ineq", "fun": lambda x: x[0] - c / 4}])
+"""
+    drawn = backdrop_of(source, [[-1, 3], [4]])
+    assert drawn["heights"] == [None, 25]
+    assert drawn["equalities"] == [[None, 6]]
+    assert drawn["inequalities"] == [[1, -3], [-1, -1], [None, -2.75]]
+    fit = "thalweg.least_squares(lambda x: x, [2], bounds=(1, 4))"
+    assert backdrop_of(fit, [[0, 2]])["inequalities"] == [[1, -1], [-4, -2]]
+
+
+@pytest.mark.parametrize(
+    ("domain", "level", "inside"),
+    [
+        ("prox.ball(1)", lambda x: np.hypot(*x.T), True),
+        ("prox.l1_ball(1)", lambda x: np.abs(x).sum(axis=1), True),
+        ("prox.affine([1, 1], 1)", lambda x: x.sum(axis=1), False),
+    ],
+)
+def test_the_set_of_a_projection_is_drawn(domain, level, inside):
+    source = (
+        f"thalweg.minimize(lambda x: x @ x, [1, 1], method='ista', options={{'prox': {domain}}})"
+    )
+    drawn = backdrop_of(source, [np.linspace(-2, 2, 21).tolist()] * 2)["set"]
+    assert level(np.array(drawn["edge"])) == pytest.approx(1)
+    corner, centre = drawn["outside"][0], drawn["outside"][21 * 21 // 2]
+    assert (corner > 0, centre < 0) == (True, inside)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "rng = np.random.default_rng(0)\nthalweg.minimize(lambda x: x @ x + rng.random(), [1])",
+        "import types\nm = types.ModuleType('m')\nm.k = 1\n"
+        "thalweg.minimize(lambda x: m.k * x @ x, [1])\nm.k = 1.001",
+        "k = [1]\nthalweg.minimize(lambda x: len(k) * x @ x, [1], callback=k.append)",
+    ],
+)
+def test_a_backdrop_that_disagrees_with_its_run_is_refused(source):
+    assert backdrop_of(source, [[0, 1]]) == {"refusal": backdrop.DISAGREES}
+
+
+def test_a_missing_backdrop_is_explained(monkeypatch):
+    monkeypatch.setattr(backdrop, "GRID_SECONDS", -1)
+    source = "thalweg.minimize(lambda x: x @ x, [1])"
+    assert backdrop_of(source, [[0, 1]]) == {"refusal": backdrop.TOO_SLOW}
+    after_a_stop = json.dumps({"index": 99, "run": 0, "axes": [[0, 1]]})
+    assert json.loads(runner.answer(after_a_stop, print)) == {"refusal": runner.FORGOTTEN}
 
 
 def test_an_edit_follows_its_cell_or_no_cell_at_all():

@@ -1,27 +1,22 @@
 """Notes the minimisations that a cell runs, and turns them into numbers that the page can draw."""
 
 import contextlib
-import io
 import sys
-import time
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from thalweg import Result, driver, french
 
+from .backdrop import Backdrop, listed
+
 MOST_RUNS = 12
 MOST_POINTS = 2000
-GRID_SECONDS = 4
-
-
-def _listed(values: Any) -> Any:
-    """JSON has neither infinity nor NaN."""
-    array = np.asarray(values, dtype=float)
-    return np.where(np.isfinite(array), array.astype(object), np.array(None)).tolist()
+MOST_VARIABLES = 2
+# What thalweg's constrained methods tell the driver in place of a residual of zero.
+_ALMOST_ZERO = 1e-300
 
 
 def _sample(length: int) -> Any:
@@ -30,39 +25,29 @@ def _sample(length: int) -> Any:
     return np.union1d(np.arange(min(length, MOST_POINTS // 2)), spread)
 
 
-@dataclass
 class Run:
-    number: int
-    function: Any
-    result: Result
+    """Copies what it draws: the cell may go on to change the result's arrays."""
+
+    def __init__(self, number: int, result: Result, backdrop: Backdrop | None) -> None:
+        self.number, self.result, self.backdrop = number, result, backdrop
+        trace = result.trace
+        steps, kept = _sample(len(trace)), _sample(len(trace.x))
+        measures = trace.grad_norm[steps]
+        self.curve = np.column_stack([steps, np.where(measures == _ALMOST_ZERO, 0, measures)])
+        self.path = trace.x[kept] if backdrop else np.empty(0)
+        if trace.x.shape[1] == 1:
+            self.path = np.column_stack([self.path, trace.fun[trace.indices[kept]]])
 
     def summary(self) -> dict[str, Any]:
-        result, trace = self.result, self.result.trace
-        steps, kept = _sample(len(trace)), _sample(len(trace.x))
-        points = trace.x[kept]
-        if points.shape[1] == 1:
-            points = np.column_stack([points, trace.fun[trace.indices[kept]]])
+        result = self.result
         count = f"{french.number(result.nit)} itération{'s' if result.nit > 1 else ''}"
         return {
             "label": f"{self.number}. {result.method}, {count}, {result.status.label}",
-            "dimension": trace.x.shape[1],
+            "dimension": result.trace.x.shape[1],
             "diverged": result.status.name == "DIVERGED",
-            "path": _listed(points) if points.shape[1] == 2 else [],
-            "curve": _listed(np.column_stack([steps, trace.grad_norm[steps]])),
+            "path": listed(self.path),
+            "curve": listed(self.curve),
         }
-
-    def heights(self, points: list[list[float]]) -> list[float | None]:
-        """The function at each point, or nothing at all if it is too slow for a backdrop."""
-        deadline, values = time.monotonic() + GRID_SECONDS, []
-        with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()):
-            for point in points:
-                if time.monotonic() > deadline:
-                    return []
-                try:
-                    values.append(float(self.function(np.array(point, dtype=float))))
-                except Exception:  # Outside its domain, the reader's function may raise anything.
-                    values.append(np.nan)
-        return _listed(values)
 
 
 @contextlib.contextmanager
@@ -79,7 +64,9 @@ def recording() -> Iterator[deque[Run]]:
         finally:
             depth -= 1
         if depth == 0:
-            runs.append(Run(runs[-1].number + 1 if runs else 1, function, result))
+            has_a_map = result.x.size <= MOST_VARIABLES
+            backdrop = Backdrop(function, result.trace, sys._getframe(1)) if has_a_map else None
+            runs.append(Run(runs[-1].number + 1 if runs else 1, result, backdrop))
         return result
 
     def swap(old: object, new: object) -> None:

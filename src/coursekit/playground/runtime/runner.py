@@ -6,6 +6,7 @@ import io
 import json
 import linecache
 import sys
+import traceback
 import types
 import warnings
 from collections.abc import Callable, Iterator
@@ -15,10 +16,16 @@ import numpy as np
 
 from .dependencies import Cell, Page, Step
 from .errors import explain, file_name, place
+from .integers import with_desktop_integers
+from .mistakes import suspicions
 from .results import Run, recording
 
 MOST_CHARACTERS = 20_000
 MOST_LINES = 500
+
+FORGOTTEN = (
+    "Seuls les itérés sont tracés\u00a0: Python a été arrêté. Exécutez de nouveau la cellule."
+)
 
 Emit = Callable[[str, str], object]
 
@@ -31,6 +38,7 @@ class _Output(io.TextIOBase):
     def __init__(self, emit: Emit) -> None:
         self.emit = emit
         self.characters, self.lines, self.full = MOST_CHARACTERS, MOST_LINES, False
+        self.warned: set[str] = set()
 
     def send(self, kind: str, text: str) -> None:
         if self.full or not text:
@@ -41,7 +49,13 @@ class _Output(io.TextIOBase):
         self.emit(kind, kept)
         if kept != text:
             self.full = True
-            self.emit("note", "\n[Sortie trop longue : la suite n’est pas affichée.]\n")
+            self.emit("truncated", "")
+
+    def warn(self, where: str | None, message: object) -> None:
+        text = f"Avertissement{f', {where}' if where else ''} : {message}\n"
+        if not self.full and text not in self.warned:
+            self.warned.add(text)
+            self.send("note", text)
 
     def write(self, text: str) -> int:
         self.send("printed", text)
@@ -51,8 +65,11 @@ class _Output(io.TextIOBase):
 @contextlib.contextmanager
 def _writing_to(output: _Output, current: int) -> Iterator[None]:
     def warn(message: object, category: object, file: str, line: int, *_: object) -> None:
-        where = place(file, line, current)
-        output.send("note", f"Avertissement{f', {where}' if where else ''} : {message}\n")
+        stack = [
+            (frame.f_code.co_filename, n) for frame, n in traceback.walk_stack(sys._getframe())
+        ]
+        places = (place(*at, current) for at in [(file, line), *stack])
+        output.warn(next(filter(None, places), None), message)
 
     stream: Any = output
     with (
@@ -60,7 +77,8 @@ def _writing_to(output: _Output, current: int) -> Iterator[None]:
         contextlib.redirect_stderr(stream),
         warnings.catch_warnings(),
     ):
-        warnings.simplefilter("default")
+        # Python would tell repeats by NumPy's caller, which is always integers.py.
+        warnings.simplefilter("always")
         vars(warnings)["showwarning"] = warn
         yield
 
@@ -81,7 +99,7 @@ def _execute(step: Step, namespace: dict[str, Any]) -> object:
     """The value of the last line if it is an expression, as in a notebook."""
     file = file_name(step.cell)
     linecache.cache[file] = len(step.source), None, step.source.splitlines(keepends=True), file
-    tree = ast.parse(step.source, file)
+    tree = with_desktop_integers(ast.parse(step.source, file))
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     exec(compile(tree, file, "exec"), namespace)
     if isinstance(last, ast.Expr):
@@ -105,6 +123,9 @@ def run(cells: list[Cell], index: int, emit: Emit) -> dict[str, Any]:
         try:
             with _writing_to(_Output(lambda *_: None), index):
                 prelude = Page(cells[: index + 1]).prelude(index)
+            for step in [*prelude, Step(index, cells[index].source)]:
+                for line, doubt in suspicions(step.source):
+                    output.warn(place(file_name(step.cell), line, index), doubt)
             _replay(prelude, namespace, emit)
             with _writing_to(output, index), recording() as runs:
                 value = _execute(Step(index, cells[index].source), namespace)
@@ -119,7 +140,8 @@ def run(cells: list[Cell], index: int, emit: Emit) -> dict[str, Any]:
 def answer(request: str, emit: Emit) -> str:
     """The worker's one entry point, from JSON to JSON."""
     asked = json.loads(request)
-    if "points" in asked:
+    if "axes" in asked:
         runs = _runs.get(asked["index"])
-        return json.dumps(runs[asked["run"]].heights(asked["points"]) if runs else [])
+        backdrop = runs[asked["run"]].backdrop if runs else None
+        return json.dumps(backdrop.on_grid(asked["axes"]) if backdrop else {"refusal": FORGOTTEN})
     return json.dumps(run([Cell(**cell) for cell in asked["cells"]], asked["index"], emit))
