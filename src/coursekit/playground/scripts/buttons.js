@@ -1,8 +1,10 @@
-// All that loads with the page: two buttons under each cell. The rest waits for a click, or for
-// saved code to show.
+// All that loads with the page: the buttons under each cell's code. The rest waits for a click,
+// or for saved code to show.
 /* global BUILD */
 import { all, element } from "../../theme/scripts/dom.js";
-import { savedCode } from "./saved.js";
+import { discardedCode } from "./discarded.js";
+import { keyOf, savedCode } from "./saved.js";
+import { steadyControls } from "./steady.js";
 
 const { src, dataset } = document.currentScript;
 const address = (file) => new URL(`${file}?v=${BUILD.version}`, src).href;
@@ -33,10 +35,13 @@ function addButtons(node, index) {
     );
     return control;
   };
-  cell.buttons = { run: button("run", "Exécuter"), edit: button("edit", "Modifier") };
-  cell.bar = element("div", { class: "cell-bar" }, cell.buttons.run, cell.buttons.edit, cell.number);
+  cell.buttons = { run: button("run", "Exécuter"), edit: button("edit", "Modifier"), stop: button("stop", "Arrêter") };
+  // It has its place from the start, so that showing it moves nothing.
+  cell.buttons.stop.classList.add("cell-unused");
+  cell.bar = element("div", { class: "cell-bar" }, ...Object.values(cell.buttons), cell.number);
   cell.status = element("p", { class: "cell-note", role: "status" });
-  node.append(cell.bar, cell.status);
+  // Above the output, whose height changes.
+  node.querySelector(".highlight-python").after(cell.bar, cell.status);
   return cell;
 }
 
@@ -56,6 +61,9 @@ function workshop() {
 }
 
 const cells = all(".cell[data-cell]").map(addButtons);
-const showSavedCode = () => savedCode(dataset.page).length > 0 && workshop().catch(() => {});
+steadyControls();
+const hasCode = () =>
+  savedCode(dataset.page).length > 0 || discardedCode().some(({ home }) => home.startsWith(keyOf(dataset.page, "")));
+const showSavedCode = () => hasCode() && workshop().catch(() => {});
 showSavedCode();
 for (const type of ["pageshow", "storage", "readings-change"]) addEventListener(type, showSavedCode);

@@ -1,13 +1,12 @@
 // A thalweg result's path and convergence curve, drawn by the labs' panels.
-import { element } from "../../labs/core/dom.js";
+import { element, setText } from "../../labs/core/dom.js";
 import { number } from "../../labs/core/french.js";
 import { buildView } from "../../labs/core/view.js";
+import { drawConstraints, drawFunction, numbers } from "./backdrop.js";
 
-const [COLUMNS, ROWS] = [72, 56];
-const SHARES = [0.005, 0.02, 0.06, 0.12, 0.2, 0.31, 0.44, 0.58, 0.73, 0.88];
+const [COLUMNS, ROWS, GRAPH_POINTS] = [72, 56, 200];
 const TRAIL = { color: "accent" };
 
-const numbers = (values) => values.map((value) => value ?? NaN);
 const spread = ([low, high], count) =>
   Array.from({ length: count }, (_, i) => low + ((high - low) * i) / (count - 1));
 
@@ -21,45 +20,34 @@ function range(values) {
   return [low - margin, high + margin];
 }
 
-function interpolate(heights, frame) {
-  const locate = (value, [low, high], count) => {
-    const position = ((value - low) / (high - low)) * (count - 1);
-    const index = Math.max(0, Math.min(count - 2, Math.floor(position)));
-    return [index, position - index];
-  };
-  return ([x, y]) => {
-    const [[i, s], [j, t]] = [locate(x, frame.x, COLUMNS), locate(y, frame.y, ROWS)];
-    const row = (n) => (1 - s) * heights[n * COLUMNS + i] + s * heights[n * COLUMNS + i + 1];
-    return (1 - t) * row(j) + t * row(j + 1);
-  };
-}
-
-async function drawPath(view, run, evaluate) {
+/** The panel, the grid that its backdrop needs, and what to say about the backdrop if it is given. */
+function drawPath(view, run, backdrop) {
   const path = run.path.map(numbers);
   // A run that diverges is framed on its first steps, and leaves by an arrow.
   const framed = run.diverged ? path.slice(0, 4) : path;
   const [x, y] = [0, 1].map((axis) => range(framed.map((point) => point[axis])));
   const panel = view.blank();
+  let axes;
   if (run.dimension === 1) {
-    const xs = spread(x, 200);
-    const heights = await evaluate(xs.map((value) => [value]));
-    const lowest = range([...heights, ...framed.map((point) => point[1])])[0];
+    const lowest = range([...numbers(backdrop?.heights ?? []), ...framed.map((point) => point[1])])[0];
     const low = Math.max(lowest, y[0] - (y[1] - y[0]) / 2);
-    panel.axes({ title: "Les itérés sur le graphe de f", x, y: [low, y[1]], xLabel: "x" });
-    panel.line(heights.map((height, i) => [xs[i], height]), { color: "muted", width: 1.5 });
+    const title = backdrop?.name ? `Les itérés sur le graphe de ${backdrop.name}` : "Les itérés et leur valeur";
+    panel.axes({ title, x, y: [low, y[1]], xLabel: "x" });
+    axes = [spread(x, GRAPH_POINTS)];
   } else {
     const ratio = (x[1] - x[0]) / (y[1] - y[0]);
     panel.axes({ title: "Le chemin des itérés", x, y, equal: ratio < 30 && ratio > 1 / 30, xLabel: "x" });
-    const frame = { x: panel.x.domain, y: panel.y.domain };
-    const heights = await evaluate(spread(frame.y, ROWS).flatMap((b) => spread(frame.x, COLUMNS).map((a) => [a, b])));
-    const sorted = heights.filter(Number.isFinite).sort((a, b) => a - b);
-    const levels = SHARES.map((share) => sorted[Math.floor(share * sorted.length)]);
-    if (sorted.length > 0) panel.contours(levels, interpolate(heights, frame), levels);
+    axes = [spread(panel.x.domain, COLUMNS), spread(panel.y.domain, ROWS)];
+  }
+  let remark = backdrop?.refusal ?? "";
+  if (backdrop?.heights) {
+    drawFunction(panel, backdrop, axes);
+    remark = drawConstraints(panel, backdrop, axes);
   }
   panel.path(path, TRAIL);
   panel.mark(path[0], { shape: "square", label: "départ" });
   panel.mark(path.at(-1), { shape: "diamond", color: "bad", label: "dernier itéré" });
-  return panel;
+  return { panel, axes, remark };
 }
 
 function drawCurve(view, run) {
@@ -82,9 +70,11 @@ function drawCurve(view, run) {
   return panel;
 }
 
-/** `ask({ run, points })` gives the values of that run's function, or none if it cannot. */
+/** `ask({ run, axes })` gives that run's backdrop on a grid, or the reason why it has none. */
 export function buildDrawing(runs, ask) {
   const [map, curve] = [buildView({ height: 230 }), buildView({ height: 180 })];
+  const note = element("p", { class: "cell-note", "aria-live": "polite" });
+  map.node.append(note);
   const menu = element("select", {}, ...runs.map(({ label }) => element("option", {}, label)));
   menu.selectedIndex = runs.length - 1;
   const live = element(
@@ -107,8 +97,17 @@ export function buildDrawing(runs, ask) {
     curve.node.classList.toggle("lab-wide", map.node.hidden);
     curve.show(drawCurve(curve, run));
     if (map.node.hidden) return;
-    const panel = await drawPath(map, run, (points) => ask({ run: index, points }).then(numbers, () => []));
-    if (wanted === drawn) map.show(panel);
+    const show = (backdrop) => {
+      const { panel, axes, remark } = drawPath(map, run, backdrop);
+      map.show(panel);
+      setText(note, remark);
+      return axes;
+    };
+    // The path alone meanwhile: the previous run's backdrop must not stay under this one's name.
+    const backdrop = await ask({ run: index, axes: show() }).catch(({ message }) => ({
+      refusal: `Seuls les itérés sont tracés. ${message}`,
+    }));
+    if (wanted === drawn) show(backdrop);
   }
   menu.addEventListener("change", draw);
   node.addEventListener("toggle", draw);

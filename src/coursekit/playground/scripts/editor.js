@@ -6,10 +6,11 @@ const HELP = "Ctrl + Entrée exécute. Tab indente\u202f; Échap puis Tab quitte
 
 export class Editor {
   constructor(number, { onInput, onRun }) {
-    const help = element("p", { class: "cell-note cell-keys", id: `aide-cellule-${number}` }, HELP);
+    this.help = element("p", { class: "cell-note cell-keys", id: `aide-cellule-${number}` }, HELP);
     this.field = element("textarea", {
       "aria-label": `Code Python de la cellule ${number}`,
-      "aria-describedby": help.id,
+      "aria-describedby": this.help.id,
+      rows: 1,
       wrap: "off",
       // On iOS, this also turns off curly quotes.
       spellcheck: "false",
@@ -19,14 +20,12 @@ export class Editor {
       translate: "no",
     });
     this.gutter = element("div", { class: "cell-gutter", "aria-hidden": "true" });
-    const shifters = [["Désindenter", -1], ["Indenter", 1]].map(([text, direction]) =>
-      button(text, () => this.#shift(direction), { class: "button" }),
+    this.shifters = [["Désindenter", -1], ["Indenter", 1]].map(([text, direction]) =>
+      button(text, () => this.#shift(direction), { class: "button cell-touch" }),
     );
     // Keeps the phone's keyboard open.
-    for (const shifter of shifters) shifter.addEventListener("mousedown", (event) => event.preventDefault());
-    const frame = element("div", { class: "cell-frame" }, this.gutter, this.field);
-    const touch = element("div", { class: "cell-bar cell-touch" }, ...shifters);
-    this.node = element("div", { class: "cell-editor" }, frame, help, touch);
+    for (const shifter of this.shifters) shifter.addEventListener("mousedown", (event) => event.preventDefault());
+    this.node = element("div", { class: "cell-editor" }, this.gutter, this.field);
 
     this.field.addEventListener("input", () => {
       this.#number();
@@ -40,7 +39,9 @@ export class Editor {
 
   show(code) {
     this.field.value = code;
-    this.field.setSelectionRange(0, 0);
+    // On the line nearest to the buttons: a phone scrolls to the caret when its keyboard opens.
+    const caret = this.#lineStart(code.length);
+    this.field.setSelectionRange(caret, caret);
     this.#number();
   }
 
@@ -96,7 +97,7 @@ export class Editor {
 
   /** execCommand is the only edit that Ctrl+Z can undo. */
   #replace(from, to, text) {
-    this.field.focus();
+    this.field.focus({ preventScroll: true });
     this.field.setSelectionRange(from, to);
     this.replacing = true;
     document.execCommand(text ? "insertText" : "delete", false, text);

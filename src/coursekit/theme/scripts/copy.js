@@ -1,6 +1,5 @@
 import { all, element } from "./dom.js";
-
-const OUTPUT = ".cell-output, .sphx-glr-script-out, .cell_output";
+import { OUTPUT } from "./outputs.js";
 
 /** The code of a block, without a doctest's prompts and answers. */
 function codeOf(pre) {
@@ -17,7 +16,10 @@ export function addCopyButtons() {
   for (const pre of all(".highlight > pre").filter((pre) => !pre.closest(OUTPUT))) {
     const attributes = { type: "button", class: "copy", "aria-live": "polite" };
     const button = element("button", attributes, "Copier");
+    let restoring;
     button.addEventListener("click", async () => {
+      // A shorter label must not pull the button from under the finger.
+      button.style.minWidth = `${button.getBoundingClientRect().width}px`;
       try {
         await navigator.clipboard.writeText(codeOf(pre));
         button.textContent = "Copié";
@@ -26,7 +28,8 @@ export function addCopyButtons() {
         getSelection().selectAllChildren(pre);
         button.textContent = "Sélectionné, à copier";
       }
-      setTimeout(() => (button.textContent = "Copier"), 2000);
+      clearTimeout(restoring);
+      restoring = setTimeout(() => (button.textContent = "Copier"), 2000);
     });
     pre.before(button);
   }
