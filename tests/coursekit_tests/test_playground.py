@@ -142,7 +142,8 @@ def minimize(f):
     try:
         f([1])
     except IndexError as error:
-        raise IndexError("x0 est trop court (index out of range).").with_traceback({stack}) from error
+        reworded = IndexError("x0 est trop court (index out of range).")
+        raise reworded.with_traceback({stack}) from error
 """
     module = {"__name__": "thalweg.api"}
     exec(rewording, module)

@@ -57,7 +57,8 @@ class Backdrop:
         )
         box: Any = program.box if isinstance(program, Program) else residuals
         unbounded = np.full(trace.x.shape[1], np.inf)
-        self.lower, self.upper = (box.lower, box.upper) if box else (-unbounded, unbounded)
+        self.lower: Array = box.lower if box else -unbounded
+        self.upper: Array = box.upper if box else unbounded
         self.blocks = program.blocks if isinstance(program, Program) else []
         self.f = program.objective if isinstance(program, Program) else objective
         self.h = h if isinstance(h, Prox) else None

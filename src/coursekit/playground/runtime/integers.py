@@ -106,7 +106,7 @@ def _draw_integers(function: Any, /, *arguments: Any, **options: Any) -> Any:
     if function.__name__ == "randint" and len(arguments) < 4:
         options.setdefault("dtype", int)
     result = _call_numpy(function, *arguments, **options)
-    return int(result) if options.get("dtype") is int and np.isscalar(result) else result
+    return int(result) if options.get("dtype") is int and np.ndim(result) == 0 else result
 
 
 def _call_with_function(function: Any, /, *arguments: Any, **options: Any) -> Any:
