@@ -5,9 +5,11 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from .advice import checks_keywords
 from .constrained import dispatch
 from .driver import run
 from .inputs import (
+    every_option,
     read_callback,
     read_method,
     read_objective,
@@ -19,6 +21,7 @@ from .protocol import Generator, Method
 from .result import Result
 
 
+@checks_keywords(every_option)
 def minimize(
     fun: Callable[..., Any],
     x0: ArrayLike,

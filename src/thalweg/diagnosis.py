@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import messages
+from .advice import checks_keywords
 from .constrained import dispatch
 from .history import History
 from .inputs import read_objective, read_start, read_tolerance
@@ -16,6 +17,7 @@ from .status import Status
 from .verdict import examine
 
 
+@checks_keywords()
 def diagnose(
     fun: Callable[..., Any],
     x: Any,

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import noise
+from . import advice, noise
 from .arrays import EPS, Array, norm
-from .values import precision, read_value
+from .values import precision, read_array, read_value
 
 __all__ = ["gradient", "hessian"]
 
@@ -230,7 +230,7 @@ def hessian_with_steps(
 
 def _prepared(fun: Callable[[Array], Any], x: ArrayLike) -> tuple[Differences, Array, float, float]:
     x = np.array(x, dtype=float).ravel()
-    raw = fun(x.copy())
+    raw = advice.call("fun", fun, x)
 
     def guarded(y: Array) -> float:
         try:
@@ -253,7 +253,7 @@ def hessian(
 ) -> Array:
     """La hessienne de ``fun`` en ``x``, par différences centrées de ``jac`` ou de ``fun``."""
     differences, x, value, eps = _prepared(fun, x)
-    grad = None if jac is None else lambda y: np.array(jac(y), dtype=float).ravel()
+    grad = None if jac is None else lambda y: read_array(advice.call("jac", jac, y), "jac").ravel()
     with np.errstate(all="ignore"):
         differences.central(x, value, eps)
         steps = differences.steps * (1 if jac else eps ** (-1 / 12))

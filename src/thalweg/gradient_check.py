@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import french
+from . import advice, french
 from .arrays import EPS, Array
-from .values import read_array, read_value
+from .values import read_array, read_pair, read_value
 
 _MOST_DIRECTIONS = 50
 
@@ -58,6 +58,7 @@ def _slope(line: Callable[[float], float], size: float) -> tuple[float, float]:
     return best, doubt
 
 
+@advice.checks_keywords()
 def check_gradient(
     fun: Callable[..., Any], jac: Callable[..., Any] | bool, x: ArrayLike, args: Any = ()
 ) -> GradientCheck:
@@ -67,15 +68,20 @@ def check_gradient(
     de 50 variables, la comparaison se fait dans 10 directions tirées au hasard, toujours les
     mêmes. Prenez un point quelconque : en 0 ou au minimum, bien des erreurs s’annulent.
     """
+    if callable(x):
+        raise TypeError("Donnez dans cet ordre la fonction, son gradient, puis le point.")
     x = np.array(x, dtype=float, ndmin=1)
     args = args if isinstance(args, tuple) else (args,)
-    if jac is True:
-        both = fun
-        fun, jac = (lambda *a: both(*a)[0]), (lambda *a: both(*a)[1])
-    if not callable(jac):
+    if not (jac is True or callable(jac)):
         raise TypeError("jac doit être une fonction qui calcule le gradient, ou True.")
-    value = read_array(fun(x.copy(), *args), "fun")
-    gradient = read_array(jac(x.copy(), *args), "jac").ravel()
+    first = advice.call("fun", fun, x, args)
+    if callable(jac):
+        value = read_array(first, "fun")
+        gradient = read_array(advice.call("jac", jac, x, args), "jac").ravel()
+    else:
+        both, (first, slopes) = fun, read_pair(first)
+        fun = lambda *a: both(*a)[0]
+        value, gradient = read_array(first, "fun"), read_array(slopes, "jac").ravel()
     if value.size != 1 or gradient.size != x.size:
         raise ValueError(
             f"fun doit rendre un nombre et jac {x.size} composantes, "

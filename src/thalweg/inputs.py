@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import french, methods
 from .arrays import Array
-from .objective import Objective
+from .objective import NAMES, Objective
 from .protocol import Generator, Method
 from .steps import RULES, Fixed
 
@@ -22,6 +22,8 @@ _DIFFERENCE_SCHEMES = ("2-point", "3-point", "cs")
 
 def read_start(x0: ArrayLike, name: str = "x0") -> Array:
     """Le point de départ, copié dans un vecteur de flottants."""
+    if callable(x0):
+        raise ValueError(f"{name} doit être un point : donnez la fonction d’abord, puis le point.")
     try:
         raw = np.asarray(x0)
         if raw.dtype.kind in "cSU" or x0 is None:
@@ -56,7 +58,7 @@ def read_objective(fun: Any, jac: Any, hess: Any, args: Any) -> Objective:
         raise TypeError("jac doit être une fonction qui calcule le gradient, True ou None.")
     if not (hess is None or callable(hess)):
         raise TypeError("hess doit être une fonction qui calcule la hessienne, ou None.")
-    return Objective(fun, jac, hess, args if isinstance(args, tuple) else (args,))
+    return Objective(fun, jac, hess, args if isinstance(args, tuple) else (args,), NAMES)
 
 
 def read_tolerance(tol: Any) -> float | None:
@@ -83,7 +85,7 @@ def read_options(
 ) -> tuple[dict[str, Any], int]:
     """Les options de la méthode, vérifiées, et le nombre maximal d’itérations."""
     _check_memory(name, method, n)
-    settings = {key: value for key, value in (options or {}).items() if value is not None}
+    settings = {key: value for key, value in read_mapping(options).items() if value is not None}
     maxiter = read_count("maxiter", settings.pop("maxiter", max(10_000, 200 * n)), 0)
     known = option_names(method) if settings else None
     for key, value in settings.items():
@@ -99,6 +101,18 @@ def read_options(
         elif method in methods.registry().values():
             settings[key] = _parameter(key, value)
     return settings, maxiter
+
+
+def read_mapping(options: Any) -> Mapping[str, Any]:
+    """L’argument ``options``, qui peut manquer."""
+    if options and not isinstance(options, Mapping):
+        raise TypeError('options est un dictionnaire : écrivez options={"maxiter": 100}.')
+    return options or {}
+
+
+def every_option() -> set[str]:
+    """Les options que connaît au moins une méthode."""
+    return {"maxiter"}.union(*(option_names(m) or () for m in methods.registry().values()))
 
 
 def option_names(method: Method) -> list[str] | None:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import french, own_cost
+from .advice import checks_keywords
 from .arrays import Array, norm
 from .inputs import read_count, read_start, read_tolerance
 from .linear_operator import Operator
@@ -74,6 +75,7 @@ class _Accuracy:
         return best
 
 
+@checks_keywords()
 def linear_cg(
     A: Any,
     b: ArrayLike,

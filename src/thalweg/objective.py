@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from . import advice
 from .arrays import EPS, Array
 from .differences import Differences, hessian_with_steps
-from .values import leaves_domain, precision, read_gradient, read_hessian, read_value
+from .values import leaves_domain, precision, read_gradient, read_hessian, read_pair, read_value
 
+NAMES = ("fun", "jac", "hess")
 _OUTSIDE = object()
 
 
@@ -34,7 +36,8 @@ class Objective:
     les appels ; ``own_nfev`` et ``own_njev``, ceux dont la méthode a eu besoin, ``monitoring``
     étant faux. ``eps`` est la précision relative de f. Si ``lenient`` est vrai, une
     ``ValueError`` propre à un point signifie « hors du domaine » : le verdict sonde des points que
-    la méthode n’aurait jamais demandés.
+    la méthode n’aurait jamais demandés. Si les trois fonctions viennent de l’utilisateur, ``names``
+    donne leurs noms, et leurs erreurs courantes sont expliquées.
     """
 
     def __init__(
@@ -43,8 +46,9 @@ class Objective:
         jac: Callable[..., Any] | bool | None = None,
         hess: Callable[..., Any] | None = None,
         args: tuple[Any, ...] = (),
+        names: tuple[str, str, str] | None = None,
     ) -> None:
-        self.fun, self.args = fun, args
+        self.fun, self.args, self._names = fun, args, names
         self._jac, self._hess = jac, hess
         self.has_jac = bool(jac)
         self.has_hess = hess is not None
@@ -138,11 +142,15 @@ class Objective:
     def _call(self, function: Callable[..., Any], x: Array, count: int) -> Any:
         try:
             return function(x.copy(), *self.args)
-        except (ArithmeticError, ValueError) as error:
+        except Exception as error:
             # Au premier appel, x est le point de l’utilisateur : l’erreur est la sienne.
-            if count == 1 or not (leaves_domain(error) or self._is_guard(function, x)):
-                raise
-            return _OUTSIDE
+            excusable = count != 1 and isinstance(error, ArithmeticError | ValueError)
+            if excusable and (leaves_domain(error) or self._is_guard(function, x)):
+                return _OUTSIDE
+            if self._names:
+                name = self._names[0 if function is self.fun else 1 if function is self._jac else 2]
+                advice.explain(error, name, function, x, self.args)
+            raise
 
     def _is_guard(self, function: Callable[..., Any], x: Array) -> bool:
         """Vrai si, pendant un verdict, l’erreur tient à x : elle revient en x, et pas à l’itéré."""
@@ -168,9 +176,8 @@ class Objective:
         if raw is _OUTSIDE:
             return math.nan, np.full(x.size, np.nan)
         if self._jac is True:
-            if not isinstance(raw, tuple | list) or len(raw) != 2:
-                raise ValueError("Avec jac=True, fun doit renvoyer le couple (valeur, gradient).")
-            raw, grad = raw[0], read_gradient(raw[1], x.size)
+            raw, slopes = read_pair(raw)
+            grad = read_gradient(slopes, x.size)
             grad.flags.writeable = False
         value = read_value(raw)
         if self.nfev == 1:

@@ -14,9 +14,17 @@ _DOMAIN_ERRORS = (
     "expected a nonnegative input",
     "expected a number in range",
     "expected a finite input",
+    "expected a number between",
+    "expected argument value >",
+    "expected a noninteger or positive integer",
     # Celui de l’algèbre linéaire, après un dépassement.
     "infs or NaNs",
 )
+
+
+def no_return(name: str) -> str:
+    """Ce que l’on dit d’une fonction qui renvoie ``None``."""
+    return f"{name} a renvoyé None : il lui manque sans doute un return."
 
 
 def precision(raw: Any) -> float:
@@ -30,11 +38,13 @@ def read_value(raw: Any) -> float:
     if isinstance(raw, float):
         return float(raw)
     if raw is None:
-        raise TypeError("fun a renvoyé None : il lui manque sans doute un return.")
+        raise TypeError(no_return("fun"))
     if isinstance(raw, tuple) and len(raw) == 2:
         raise ValueError(
             "fun doit renvoyer un seul nombre, pas un couple. "
             "Si elle renvoie la valeur et le gradient, passez jac=True."
+            + " Un nombre décimal s’écrit avec un point : 0.5, et non 0,5."
+            * np.isscalar(raw[1])
         )
     array = np.asarray(raw)
     if array.size != 1:
@@ -48,6 +58,15 @@ def read_value(raw: Any) -> float:
     if isinstance(value, str | bytes):
         raise TypeError(f"fun doit renvoyer un nombre, pas le texte {value!r}.")
     return float(value)
+
+
+def read_pair(raw: Any) -> tuple[Any, Any]:
+    """La valeur et le gradient, que ``fun`` renvoie ensemble quand ``jac`` vaut ``True``."""
+    if raw is None:
+        raise ValueError(no_return("fun"))
+    if not isinstance(raw, tuple | list) or len(raw) != 2:
+        raise ValueError("Avec jac=True, fun doit renvoyer le couple (valeur, gradient).")
+    return raw[0], raw[1]
 
 
 def read_gradient(raw: Any, n: int) -> Array:
@@ -75,7 +94,7 @@ def read_hessian(raw: Any, n: int) -> Array:
 def read_array(raw: Any, name: str) -> Array:
     """Une copie en flottants de ce que renvoie ``name`` ; un nombre complexe devient NaN."""
     if raw is None:
-        raise TypeError(f"{name} a renvoyé None : il lui manque sans doute un return.")
+        raise TypeError(no_return(name))
     try:
         array = np.array(raw)
     except ValueError:  # une liste qui mêle nombres et tableaux d’un élément
@@ -89,4 +108,4 @@ def leaves_domain(error: Exception) -> bool:
     """Vrai pour les erreurs que lèvent ``math.log(-1)``, ``math.exp(1000)`` et leurs semblables."""
     if isinstance(error, ArithmeticError | np.linalg.LinAlgError):
         return True
-    return any(sign in str(error) for sign in _DOMAIN_ERRORS)
+    return isinstance(error, ValueError) and any(sign in str(error) for sign in _DOMAIN_ERRORS)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thalweg.autodiff.rules import PARTIALS
-from thalweg.autodiff.tracked import Tracked, differentiating, gather, real, value_of
+from thalweg.autodiff.tracked import Tracked, evaluate, real, value_of
 
 
 class Dual(Tracked):
@@ -58,8 +58,7 @@ def jvp(fun: Callable[[Any], Any], x: ArrayLike, direction: ArrayLike) -> tuple[
     """La valeur de ``fun`` en ``x`` et sa dérivée dans la ``direction``, en une passe."""
     if np.shape(direction) != np.shape(x):
         raise ValueError(f"La direction doit avoir la forme de x, {np.shape(x)}.")
-    with differentiating():
-        y = gather(fun(Dual(x, direction)))
+    y = evaluate(fun, Dual(x, direction))
     if not isinstance(y, Dual):
         y = Dual(y)
     return y.value, y.tangent

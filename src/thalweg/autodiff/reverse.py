@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thalweg.autodiff.rules import PARTIALS
-from thalweg.autodiff.tracked import Tracked, differentiating, gather, real, value_of
+from thalweg.autodiff.tracked import Tracked, evaluate, real, value_of
 
 
 class Node(Tracked):
@@ -106,9 +106,8 @@ def value_and_grad(fun: Callable[..., Any]) -> Callable[..., tuple[float, Any]]:
     """La fonction ``(x, *args) -> (valeur, gradient)`` : un aller, un retour, quel que soit n."""
 
     def both(x: ArrayLike, *args: Any, **kwargs: Any) -> tuple[float, Any]:
-        with differentiating():
-            leaf = Node(x)
-            y = gather(fun(leaf, *args, **kwargs))
+        leaf = Node(x)
+        y = evaluate(fun, leaf, *args, **kwargs)
         output = y if isinstance(y, Node) else Node(y)
         backward(output)
         return output.value.item(), leaf.adjoint + np.zeros(leaf.shape)

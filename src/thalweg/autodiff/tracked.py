@@ -4,7 +4,7 @@ Tout est ramené à quatre opérations, que chaque mode définit : ``apply`` (un
 formulaire, ou ``@``), ``join`` (la concaténation), l’indexation et ``sum``.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NoReturn
@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin as Operators
 
+from thalweg import advice
 from thalweg.autodiff.rules import PARTIALS
 
 _TESTS: set[np.ufunc] = {
@@ -37,6 +38,16 @@ def differentiating() -> Iterator[None]:
         yield
     finally:
         _BUSY.reset(token)
+
+
+def evaluate(fun: Callable[..., Any], x: "Tracked", /, *args: Any, **kwargs: Any) -> Any:
+    """``fun(x, …)`` en un seul tableau suivi ; une erreur courante de ``fun`` est expliquée."""
+    try:
+        with differentiating():
+            return gather(fun(x, *args, **kwargs))
+    except Exception as error:
+        advice.explain(error, "fun", fun, np.asarray(x.value), args, kwargs)
+        raise
 
 
 def _refuse(what: str) -> NoReturn:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import methods, own_cost, prox
 from ..arrays import Array, norm
-from ..inputs import read_options
+from ..inputs import read_mapping, read_options
 from ..methods import constrained, proximal
 from ..objective import Objective
 from ..protocol import Iterate, Method, Verdict
@@ -68,7 +68,7 @@ def solve(
     f = Program(objective, box, read_constraints(constraints, x), x)
     # La taille du problème décide seule de la mémoire du quasi-Newton.
     ignored = ("memory",) if name == "l-bfgs" else ()
-    options = {k: v for k, v in (options or {}).items() if v is not None and k not in ignored}
+    options = {k: v for k, v in read_mapping(options).items() if v is not None and k not in ignored}
     chosen = _choose(name, method, f, options)
     settings, maxiter = read_options(chosen, methods.registry()[chosen], options, x.size)
     for key in settings.keys() & {"step", "rho", "growth"}:

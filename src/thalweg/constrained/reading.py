@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .. import advice
 from ..arrays import EPS, Array
 from ..limits import read_limits
-from ..values import leaves_domain, precision, read_array
+from ..values import leaves_domain, no_return, precision, read_array
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ def _from_functions(
     if not callable(fun):
         raise TypeError(f"{name} : « fun » doit être une fonction de x.")
     with np.errstate(all="ignore"):
-        raw = fun(x.copy(), *args)
+        raw = advice.call(name, fun, x, args)
+    if raw is None:
+        raise TypeError(no_return(name))
     first = np.hstack([np.ravel(v) for v in raw]) if isinstance(raw, list | tuple) and raw else raw
     first = np.asarray(first)
     if first.dtype.kind not in "iufc":
@@ -94,10 +97,11 @@ def _from_functions(
     def call(function: Callable[..., Any], x: Array, size: int) -> Array:
         try:
             return sign * _dense(function(x.copy(), *args))
-        except (ArithmeticError, ValueError) as error:
-            if not leaves_domain(error):
-                raise
-            return np.full(size, np.nan)
+        except Exception as error:
+            if leaves_domain(error):
+                return np.full(size, np.nan)
+            advice.explain(error, name if function is fun else f"jac de {name}", function, x, args)
+            raise
 
     def jacobian(x: Array) -> Array:
         J = call(jac, x, m * n)

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import own_cost
+from ..advice import checks_keywords
 from ..arrays import Array, norm
-from ..inputs import read_count, read_start, read_tolerance
+from ..inputs import read_count, read_mapping, read_start, read_tolerance
 from ..objective import Objective
 from ..protocol import Iterate, Verdict
 from ..result import Result
@@ -30,6 +31,7 @@ _METHODS: dict[str, tuple[Callable[..., Iterator[Array]], str]] = {
 }
 
 
+@checks_keywords(lambda: ["maxiter", *(option for _, option in _METHODS.values())])
 def least_squares(
     fun: Callable[..., Any],
     x0: ArrayLike,
@@ -75,9 +77,8 @@ def least_squares(
     lower, upper = read_bounds(bounds, start.size)
     start = np.clip(start, lower, upper)
     extra = args if isinstance(args, tuple | list) else (args,)
-    bind = lambda function: lambda x: function(x, *extra, **(kwargs or {}))
     with np.errstate(all="ignore"):
-        r = Residuals(bind(fun), bind(jac) if callable(jac) else None, start, lower, upper)
+        r = Residuals(fun, jac if callable(jac) else None, start, lower, upper, extra, kwargs)
         start, assisted = r.start, tol is None and "step" not in iterate.keywords
         search = Search(iterate, r, start, assisted)
 
@@ -192,7 +193,7 @@ def _read_method(
             f"Méthode inconnue : « {method} ». Choisissez parmi {', '.join(_METHODS)}."
         )
     iterate, known = _METHODS[name]
-    settings = dict(options or {})
+    settings = dict(read_mapping(options))
     maxiter = read_count("maxiter", settings.pop("maxiter", 10_000))
     if known == "step" and settings.get("step") == "armijo":
         del settings["step"]

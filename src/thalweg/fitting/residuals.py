@@ -1,14 +1,15 @@
 """Les résidus et leur jacobienne, tels que les voient les méthodes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import advice
 from ..arrays import Array, norm
 from ..status import Status, Stop
-from ..values import leaves_domain, read_array
+from ..values import leaves_domain, no_return, read_array
 from .jacobian import Differences
 
 Mask = NDArray[np.bool_]
@@ -30,18 +31,21 @@ class Residuals:
 
     def __init__(
         self,
-        fun: Callable[[Array], Any],
-        jac: Callable[[Array], Any] | None,
+        fun: Callable[..., Any],
+        jac: Callable[..., Any] | None,
         x0: Array,
         lower: Array,
         upper: Array,
+        args: Sequence[Any] = (),
+        kwargs: Mapping[str, Any] | None = None,
     ) -> None:
         self._fun, self._jac = fun, jac
+        self._args, self._kwargs = args, kwargs or {}
         self.lower, self.upper = lower, upper
         self.has_jac = jac is not None
         self.nfev, self.njev = 1, 0
         self.start = x0 = self._defined_start(x0)
-        first = _real(fun(x0.copy()), "fun").ravel()
+        first = _real(advice.call("fun", fun, x0, args, kwargs), "fun").ravel()
         if first.size == 0:
             raise ValueError("fun doit rendre au moins un résidu.")
         if not np.isfinite(first).all():
@@ -83,16 +87,29 @@ class Residuals:
         if not inward.any():
             return x
         self.nfev += 1
-        value = _inside_domain(self._fun, x)
+        value = self._inside_domain("fun", self._fun, x)
         if value is not None and np.isfinite(read_array(value, "fun")).all():
             return x
         return np.asarray(x + 1e-2 * inward * np.minimum(self.upper - self.lower, 1))
+
+    def _inside_domain(self, name: str, function: Callable[..., Any], x: Array) -> Any:
+        """``None`` si math.log ou math.exp refuse ce point ; toute autre erreur remonte."""
+        try:
+            value = function(x.copy(), *self._args, **self._kwargs)
+        except Exception as error:
+            if leaves_domain(error):
+                return None
+            advice.explain(error, name, function, x, self._args, self._kwargs)
+            raise
+        if value is None and name == "jac":
+            raise ValueError(no_return(name))
+        return value
 
     def _evaluate(self, x: Array) -> Array:
         if not (np.isfinite(x) & (self.lower <= x) & (x <= self.upper)).all():
             return np.full(self.size, np.nan)
         self.nfev += 1
-        value = _inside_domain(self._fun, x)
+        value = self._inside_domain("fun", self._fun, x)
         if value is None:
             return np.full(self.size, np.nan)
         value = read_array(value, "fun").ravel()
@@ -105,7 +122,7 @@ class Residuals:
             return self.differences(x, self(x))
         self.njev += 1
         shape = (self.size, x.size)
-        given = _inside_domain(self._jac, x)
+        given = self._inside_domain("jac", self._jac, x)
         if given is None:
             return np.full(shape, np.nan)
         J = _real(given.toarray() if hasattr(given, "toarray") else given, "jac")
@@ -121,22 +138,14 @@ class Residuals:
 
 
 def _real(value: Any, name: str) -> Array:
+    if value is None:
+        raise ValueError(no_return(name))
     if np.ma.is_masked(value):
         raise ValueError(f"{name} rend des valeurs masquées : retirez-les des données.")
     parts = value if isinstance(value, list | tuple) else [value]
-    if value is None or any(np.iscomplexobj(part) for part in parts):
+    if any(np.iscomplexobj(part) for part in parts):
         raise ValueError(f"{name} doit rendre des nombres réels.")
     return read_array(value, name)
-
-
-def _inside_domain(function: Callable[[Array], Any], x: Array) -> Any:
-    """``None`` si math.log ou math.exp refuse ce point ; toute autre erreur remonte."""
-    try:
-        return function(x.copy())
-    except (ArithmeticError, ValueError) as error:
-        if not leaves_domain(error):
-            raise
-        return None
 
 
 def _remembered(memory: dict[bytes, Array], compute: Callable[[Array], Array], x: Array) -> Array:

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import french, methods, own_cost
+from .. import advice, french, methods, own_cost
 from ..arrays import Array, norm
 from ..history import History
 from ..inputs import read_count, read_options, read_start, read_tolerance
-from ..objective import Objective
+from ..objective import NAMES, Objective
 from ..protocol import Iterate, Method, Verdict
 from ..result import Result
 from ..status import Status
-from ..values import leaves_domain
+from ..values import leaves_domain, read_array
 from ..verdict import examine
 from .sampling import averaged, batches, sgd
 from .schedules import Schedule
@@ -32,14 +32,20 @@ class _Sampled:
         self._problem, self._draws = problem, draws
         self.updates = self.samples = 0
 
+    def __call__(self, x: Array) -> float:
+        return float(self._problem.fun(np.array(x, dtype=float)))
+
     def grad(self, x: Array) -> Array:
+        x = np.asarray(x, dtype=float)
         indices = next(self._draws)
         self.updates += 1
         self.samples += len(indices)
+        batch_jac = self._problem.batch_jac
         try:
-            g = np.array(self._problem.batch_jac(x.copy(), indices), dtype=float).ravel()
-        except (ArithmeticError, ValueError) as error:
+            g = np.array(batch_jac(x.copy(), indices), dtype=float).ravel()
+        except Exception as error:
             if not leaves_domain(error):
+                advice.explain(error, "batch_jac", batch_jac, x, (indices,))
                 raise
             return np.full(x.size, np.inf if isinstance(error, OverflowError) else np.nan)
         if g.size != x.size:
@@ -47,18 +53,23 @@ class _Sampled:
         return g
 
 
+class _FixedStep(float):
+    """Un pas fixe : un vrai nombre, que l’on peut aussi appeler comme une suite de pas."""
+
+    def __call__(self, k: int) -> float:
+        return float(self)
+
+
 class _Step:
     """Le pas αₖ, qui se multiplie comme un nombre pour servir aux méthodes à pas fixe."""
 
     __array_ufunc__ = None
 
-    def __init__(self, step: float | Schedule, sampled: _Sampled) -> None:
-        if not callable(step) and not (isinstance(step, Real) and 0 < float(step) < math.inf):
-            raise ValueError("step doit être un nombre strictement positif ou une fonction de k.")
+    def __init__(self, step: Schedule, sampled: _Sampled) -> None:
         self._step, self._sampled = step, sampled
 
     def __call__(self, k: int) -> float:
-        alpha = self._step(k) if callable(self._step) else self._step
+        alpha = self._step(k)
         if not 0 <= alpha < math.inf:
             raise ValueError(f"Le pas numéro {k} est négatif ou n’est pas fini : corrigez step.")
         return alpha
@@ -67,6 +78,14 @@ class _Step:
         return self(self._sampled.updates - 1) * direction
 
     __rmul__ = __mul__
+
+
+def _read_step(step: float | Schedule, sampled: _Sampled) -> Schedule:
+    if callable(step):
+        return _Step(step, sampled)
+    if not (isinstance(step, Real) and 0 < float(step) < math.inf):
+        raise ValueError("step doit être un nombre strictement positif ou une fonction de k.")
+    return _FixedStep(step)
 
 
 def _read_method(method: Any) -> tuple[str, Method]:
@@ -83,6 +102,7 @@ def _read_method(method: Any) -> tuple[str, Method]:
     return methods.find(name)
 
 
+@advice.checks_keywords()
 def minimize(
     problem: Any,
     x0: ArrayLike | None = None,
@@ -128,6 +148,10 @@ def minimize(
         raise ValueError("Donnez un point de départ x0.")
     if record not in ("epoch", "batch"):
         raise ValueError(f'record vaut "epoch" ou "batch", pas {record!r}.')
+    if "options" in options:
+        raise ValueError("Ici, les réglages sont des arguments nommés : beta=0.9, sans options.")
+    if not callable(problem.fun):
+        raise TypeError("fun doit être une fonction : passez f, et non sa valeur f(x).")
     if "maxiter" in options:
         raise ValueError("Ici, le budget se donne en époques : remplacez maxiter par epochs.")
     start = read_start(problem.x0 if x0 is None else x0)
@@ -143,9 +167,15 @@ def minimize(
 
     per_epoch = math.ceil(n / batch_size)
     stride = per_epoch if record == "epoch" else 1
-    f = Objective(problem.fun, lambda x: problem.batch_jac(x, np.arange(n)))
+
+    def full_gradient(x: Array) -> Array:
+        return read_array(
+            advice.call("batch_jac", problem.batch_jac, x, (np.arange(n),)), "batch_jac"
+        )
+
+    f = Objective(problem.fun, full_gradient, names=NAMES)
     sampled = _Sampled(problem, batches(n, batch_size, seed, replace))
-    points: Any = chosen.iterate(sampled, start, **settings | {"step": _Step(step, sampled)})
+    points: Any = chosen.iterate(sampled, start, **settings | {"step": _read_step(step, sampled)})
     if average:
         points = averaged(points, burn_in * per_epoch)
     rows: list[tuple[float, float, float]] = []
