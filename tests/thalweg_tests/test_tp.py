@@ -1,5 +1,4 @@
-import itertools
-import linecache
+import re
 import sys
 
 import numpy as np
@@ -9,23 +8,10 @@ from hypothesis import strategies as st
 
 from thalweg import Status, tp
 from thalweg.problems import rosenbrock, valley
-from thalweg.steps import armijo
 from thalweg.tp.comparison import Comparison
-from thalweg_tests.tp_answers import BASE, RIGHT, WRONG
+from thalweg_tests.tp_answers import RIGHT, WRONG, answer
 
 COMPARED = {name: task for name, task in tp.TASKS.items() if isinstance(task, Comparison)}
-
-
-def answer(task, *edit):
-    """The function, defined as a notebook would: in __main__, with its lines in linecache."""
-    source = BASE[task].lstrip()
-    for old, new in zip(edit[::2], edit[1::2], strict=True):
-        assert old is None or old in source
-        source = new if old is None else source.replace(old, new)
-    linecache.cache["cellule"] = (len(source), None, source.splitlines(True), "cellule")
-    names = {"__name__": "__main__", "np": np, "itertools": itertools, "armijo": armijo}
-    exec(compile(source, "cellule", "exec"), names)
-    return names["answer"]
 
 
 def test_every_task_has_several_right_and_wrong_answers():
@@ -56,9 +42,9 @@ def test_a_wrong_answer_is_named(task, names, edit):
 @pytest.mark.parametrize("name", COMPARED)
 def test_the_problems_tell_every_known_mistake_apart(name):
     task = COMPARED[name]
-    for slip in task.slips:
+    for slip in {*task.slips, *task.shape_slips} - {*task.endless_slips}:
         report = tp.check(name, lambda *arguments, slip=slip: task.model((slip,), *arguments))
-        assert report.mistakes == (slip,)
+        assert report.mistakes == (slip.partition(":")[0],)
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
@@ -89,6 +75,11 @@ def test_an_exception_shows_the_students_line_and_not_numpys():
     ("task", "edit", "advice"),
     [
         ("hessienne", ("x**2", "x^2"), "puissance"),
+        ("hessienne", ("400 * y", "x(y)"), "x * (…)"),
+        ("descente", ("f.grad", "f.gradient"), "f.grad(x)"),
+        ("bfgs", ("-H @ g", "-H * g"), "H @ g"),
+        ("bfgs", ("x, d)", "x, d, 1.0)"), "quatrième argument"),
+        ("bfgs", ("def answer", "def armijo(f, x, d, c): ...\ndef answer"), "d, 0.0001"),
         ("armijo", ("@ d", "* d"), "produit scalaire"),
         ("projection", ("np.maximum", "max"), "np.maximum"),
         ("mise-a-jour", ("len(s)", "2"), "toute dimension"),
@@ -105,6 +96,32 @@ def test_an_unknown_mistake_shows_data_to_redo_by_hand():
     assert all(f"  {name} = (" in update for name in "Hsy")
     penalty = tp.check("penalite", answer("penalite", "rho * (", "rho / 2 * (")).message
     assert penalty.splitlines()[-1].replace("\xa0", " ").replace("\u202f", " ").endswith("; 0)")
+
+
+def test_a_counterexample_can_be_redone_from_its_text_alone():
+    message = tp.check("descente", answer("descente", "step *", "step**2 *")).message
+    assert "f(x) = ½ (x − a)ᵀA(x − a)" in message
+    data = message[message.index("  A =") :].replace(",", ".").replace("−", "-")
+    data = re.sub(r"Le premier itéré.*", "", data)
+    found = np.array(re.findall(r"-?[\d.]+", data), dtype=float)
+    A, a, x, step, expected, _ = np.split(found, [4, 6, 8, 9, 11])
+    assert x - step * (A.reshape(2, 2) @ (x - a)) == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("task", "edit"),
+    [(task, edit) for task in WRONG for names, *edit in WRONG[task] if names == "unknown"],
+)
+def test_every_counterexample_gives_its_function_and_arguments(task, edit):
+    message = tp.check(task, answer(task, *edit)).message
+    arguments = COMPARED[task].cases()[0].arguments
+    assert all(f"  {name} = " in message for name in arguments.keys() - {"f", "project"})
+    assert "f" not in arguments or re.search(r"Essai : f\(x.*\) = ", message)
+
+
+def test_an_experiment_that_waits_says_why(capsys):
+    assert not tp.ready("descente", answer("descente", "x - step", "x + step"))
+    assert "Erreur de signe" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,36 @@
 """Le vérificateur des travaux pratiques : il essaie votre fonction et nomme l’erreur."""
 
-from collections.abc import Callable, Iterator
+import contextlib
+import io
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Array
-from ..objective import Objective
-from ..problems import Problem
-from ..result import Result
 from . import constrained, curvature, descent, learning, stopping
+from .adapters import Function, armijo, iterates, objective, on_arrays, solve
 from .report import Mistake, Report
-from .sandbox import Function
 
-__all__ = ["TASKS", "Function", "Report", "check", "objective", "ready", "solve"]
+__all__ = [
+    "TASKS",
+    "Function",
+    "Report",
+    "armijo",
+    "check",
+    "iterates",
+    "objective",
+    "on_arrays",
+    "ready",
+    "solve",
+]
 
-TASKS: dict[str, Callable[[Callable[..., Any]], None]] = {
+_PRINTS = (
+    "Votre fonction affiche du texte. Retirez ses print avant les expériences, qui l’appellent "
+    "des milliers de fois."
+)
+
+#: Chaque juge lève une ``Mistake``, ou accepte en renvoyant peut-être une remarque.
+TASKS: dict[str, Callable[[Callable[..., Any]], str | None]] = {
     "descente": descent.DESCENT,
     "arret": stopping.judge,
     "armijo": descent.ARMIJO,
@@ -52,50 +66,19 @@ def check(task: str, function: Callable[..., Any]) -> Report:
         raise TypeError("Passez la fonction elle-même, sans parenthèses ni arguments.")
     name = getattr(function, "__name__", "votre fonction")
     try:
-        with np.errstate(all="ignore"):
-            TASKS[task](function)
+        with np.errstate(all="ignore"), contextlib.redirect_stdout(io.StringIO()) as printed:
+            remark = TASKS[task](function)
     except Mistake as mistake:
         return Report(name, mistake.keys, mistake.message)
-    return Report(name)
+    lines = (Report.message, remark, printed.getvalue() and _PRINTS)
+    return Report(name, message="\n".join(filter(None, lines)))
 
 
 def ready(task: str, function: Callable[..., Any]) -> bool:
-    """Vrai si le vérificateur accepte ``function`` ; sinon, dit qu’il faut d’abord la finir."""
+    """Vrai si le vérificateur accepte ``function`` ; sinon, dit pourquoi il faut y revenir."""
     report = check(task, function)
     if not report:
         print(f"Cette expérience attend {report.name} :\nfaites-la accepter, puis revenez ici.")
+        if report.mistakes != ("unfinished",):
+            print(report)
     return report.ok
-
-
-def objective(problem: Problem) -> Function:
-    """L’objet ``f`` qu’attend une méthode, pour la faire tourner vous-même sur ``problem``.
-
-    >>> from thalweg import problems, tp
-    >>> tp.objective(problems.valley(10)).grad([1, 1]).tolist()
-    [2.0, 20.0]
-    """
-    f = Objective(problem.fun, problem.jac, problem.hess)
-    return Function(f, f.grad, f.hess)
-
-
-def solve(
-    problem: Problem,
-    method: Callable[..., Any],
-    x0: ArrayLike | None = None,
-    *,
-    tol: float = 1e-6,
-    maxiter: int = 1000,
-    **options: Any,
-) -> Result:
-    """Confie le générateur ``method(f, x, **options)`` à :func:`thalweg.minimize`.
-
-    Comme dans le vérificateur, la méthode reçoit des copies, et peut produire des listes.
-    """
-
-    def adapted(f: Objective, x: Array) -> Iterator[Array]:
-        for k, point in enumerate(method(Function(f, f.grad, f.hess), x.copy(), **options)):
-            if k or not np.array_equal(point, x):  # le pilote connaît déjà x₀
-                yield np.array(point, dtype=float)
-
-    adapted.__name__ = getattr(method, "__name__", "méthode")
-    return problem.solve(x0, adapted, tol, maxiter=maxiter)

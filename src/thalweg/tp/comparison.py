@@ -4,19 +4,23 @@ Le modèle d’une question sait se tromper sur demande. Une erreur n’est nomm
 le modèle, elle redonne les résultats de l’étudiant sur tous les essais, et qu’elle est la seule.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
 
-from .. import french
 from ..arrays import Array
+from . import answers
+from .adapters import Function
+from .cases import Case, equalities
 from .report import Mistake, contrast
-from .sandbox import Function, call, numbers
+from .sandbox import BUDGET, SHORT_BUDGET, call
 
 Slips = Collection[str]
+Student = Callable[..., Any]
+Results = list[list[Array]]  # pour chaque essai, ses itérés ou son unique valeur
 
 SIGN = "Erreur de signe : vous avancez à l’opposé de la bonne direction."
 STALE = (
@@ -28,27 +32,18 @@ LAGGING = (
     "au point d’où part le pas."
 )
 STUCK = "Chaque pas repart de x₀ : le nouvel itéré est produit, mais x n’est pas remplacé."
-
-
-@dataclass(frozen=True)
-class Case:
-    """Un essai : sa description, et les arguments dans l’ordre où la fonction les reçoit."""
-
-    label: str
-    arguments: dict[str, Any]
-
-
-def quadratic(rng: np.random.Generator, n: int, scale: float = 1.0) -> Function:
-    """Une quadratique non séparable, de courbures comprises entre ``scale`` et 4 × ``scale``."""
-    Q = np.linalg.qr(rng.normal(size=(n, n)))[0]
-    A, centre = scale * (Q * np.linspace(1, 4, n)) @ Q.T, rng.normal(size=n)
-    return Function(
-        lambda x: (x - centre) @ A @ (x - centre) / 2, lambda x: A @ (x - centre), lambda x: A
-    )
+STILL = (
+    "x ne bouge pas : tous vos itérés valent x₀. Le nouvel itéré est-il rangé dans x, par "
+    "x = …, et est-ce bien lui que produit yield ?"
+)
+#: Près de la limite, assez pour les trois décimales d’un quotient d’erreurs.
+_SHARE_OF_THE_WAY = 1e-4
 
 
 def gradients(slips: Slips, f: Function, start: Array) -> Callable[[Array], Array]:
     """``f.grad``, ou sa version périmée."""
+    if "stale" not in slips and "lagging" not in slips:
+        return f.grad
     last = f.grad(start)
 
     def grad(x: Array) -> Array:
@@ -59,139 +54,207 @@ def gradients(slips: Slips, f: Function, start: Array) -> Callable[[Array], Arra
     return grad
 
 
-def close(got: Array, expected: Array) -> bool:
+def close(got: Array, expected: Array, tolerance: float = 1e-6) -> bool:
     """Égaux aux arrondis près, et non finis aux mêmes endroits."""
     finite = np.isfinite(expected)
     scale = np.max(np.abs(expected), initial=1e-3, where=finite)
-    near = np.abs(got - expected) <= 1e-6 * scale
+    near = np.abs(got - expected) <= tolerance * scale
     return bool(np.all(np.where(finite, near, ~np.isfinite(got))))
-
-
-def _iterates(answer: Any, count: int, shape: tuple[int, ...]) -> list[Array]:
-    if not isinstance(answer, Iterator):
-        raise Mistake(
-            "not-generator",
-            "Une méthode produit ses itérés un par un : écrivez yield x dans la boucle, "
-            "et non return.",
-        )
-    return [numbers(x, shape, "Un itéré") for x in islice(answer, count)]
 
 
 @dataclass(frozen=True)
 class Comparison:
     """Une question dont la réponse se compare à ``model(slips, **arguments)``.
 
-    ``count`` est le nombre d’itérés comparés, ou 0 si la fonction renvoie une seule valeur.
-    ``endless`` est la valeur que le modèle renvoie là où l’étudiant bouclerait sans fin.
-    ``if_nan`` est une piste à suivre devant un résultat non fini que rien n’explique.
-    ``one_gradient`` interdit d’appeler ``f.grad`` plusieurs fois par itération.
+    Dans ``slips``, « clé:valeur » désigne une variante de l’erreur « clé ».
     """
 
     cases: Callable[[], list[Case]]
     model: Callable[..., Any]
     slips: Mapping[str, str]
+    #: Le nombre d’itérés comparés, ou 0 si la fonction renvoie une seule valeur.
     count: int = 0
-    endless: float | None = None
-    if_nan: str = ""
-    one_gradient: bool = False
+    #: Un essai aussi long que les expériences du TP, fait quand tous les autres réussissent.
+    rehearsal: Callable[[], Case] | None = None
+    #: Les erreurs qui peuvent ne se voir que sur cet essai.
+    late_slips: Collection[str] = ()
+    #: Les erreurs qui changent la forme du premier résultat, que le modèle sait aussi commettre.
+    shape_slips: Mapping[str, str] = field(default_factory=dict)
+    #: Ce que renvoie le modèle là où l’étudiant boucle (« runaway ») ou se tait (« nothing »).
+    stand_ins: Mapping[str, float] = field(default_factory=dict)
+    #: Les erreurs que seule une boucle sans fin permet de nommer.
+    endless_slips: Collection[str] = ()
+    #: Explique une méthode immobile, ou un pas toujours nul, d’après les points où f est évaluée.
+    if_still: Callable[[Case, list[Array]], Mistake | None] = lambda *_: Mistake("still", STILL)
+    #: Une piste devant un résultat non fini que rien n’explique.
+    if_nan: str = "Cherchez une division par zéro ou un dépassement."
+    #: Ce qu’il reste à exiger d’une fonction dont les nombres sont justes.
+    finally_: Callable[[Student, Case], None] | None = None
+    tolerance: float = 1e-6
 
     def predict(self, slips: Slips, case: Case) -> list[Array]:
         """Les résultats du modèle qui commet les erreurs ``slips``."""
         answer = self.model(slips, **case.arguments)
-        values = islice(answer, self.count) if self.count else [answer]
+        values = islice(answer, case.count or self.count) if self.count else [answer]
         return [np.array(value, dtype=float) for value in values]
 
-    def __call__(self, function: Callable[..., Any]) -> None:
+    def __call__(self, function: Student) -> None:
         cases = self.cases()
         expected = [self.predict((), case) for case in cases]
-        observed, runaway = [], None
+        observed, incidents, endless = [], [], False
         for case, values in zip(cases, expected, strict=True):
             try:
-                observed.append(self._observe(function, case, values[0].shape))
+                observed.append(self._observe(function, case, values, endless))
             except Mistake as mistake:
-                if mistake.keys != ("runaway",) or self.endless is None:
+                if mistake.keys[0] not in self.stand_ins:
                     raise
-                observed.append([np.array(self.endless)])
-                runaway = mistake
+                observed.append([np.array(self.stand_ins[mistake.keys[0]])])
+                incidents.append(mistake)
+                endless |= mistake.keys == ("runaway",)
         for case, got, wanted in zip(cases, observed, expected, strict=True):
-            for k, (value, right) in enumerate(zip(got, wanted, strict=False), start=1):
-                if not close(value, right):
-                    known = self._recognise(cases, observed)
-                    raise known or runaway or self._difference(case, k, right, value)
-        if (shortest := min(map(len, observed))) < self.count:
-            raise Mistake(
-                "short",
-                f"Votre méthode s’arrête trop tôt (itérés produits : {shortest}). Placez yield "
-                "dans une boucle sans fin : c’est le pilote qui décide de l’arrêt.",
-            )
-        if self.one_gradient:
-            self._count_gradients(function, cases[0])
-
-    def _count_gradients(self, function: Callable[..., Any], case: Case) -> None:
-        f, calls = case.arguments["f"], []
-
-        def grad(x: Array) -> Array:
-            calls.append(x)
-            return np.asarray(f.grad(x))
-
-        counted = Case(case.label, case.arguments | {"f": Function(f, grad, f.hess)})
-        self._observe(function, counted, case.arguments["x"].shape)
-        if len(calls) >= 2 * self.count:  # un appel de plus, pour initialiser, ne gêne pas
-            raise Mistake(
-                "several-gradients",
-                "Vos itérés sont justes, mais f.grad est appelé plusieurs fois par itération. "
-                "Sur des mini-lots, chaque appel tire un nouveau lot : rangez le gradient dans "
-                "une variable.",
-            )
+            if difference := self._difference(case, wanted, got):
+                known = self._stillness(function, cases, observed)
+                known = known or self._recognise(cases, observed, endless)
+                raise known or next(iter(incidents), difference)
+        if self.rehearsal:
+            case = self.rehearsal()
+            wanted = self.predict((), case)
+            got = self._observe(function, case, wanted)
+            if difference := self._difference(case, wanted, got):
+                late = replace(self, slips={slip: self.slips[slip] for slip in self.late_slips})
+                raise late._recognise([case], [got], endless=False) or difference
+        if self.finally_:
+            self.finally_(function, cases[0])
 
     def _observe(
-        self, function: Callable[..., Any], case: Case, shape: tuple[int, ...]
+        self, function: Student, case: Case, expected: list[Array], hurried: bool = False
     ) -> list[Array]:
-        if not self.count:
-            return [call(function, case.arguments, lambda v: numbers(v, shape, "Le résultat"))]
+        shape, count = expected[0].shape, len(expected)
+        budget = SHORT_BUDGET if hurried else BUDGET
+        try:
+            if not self.count:
+                return [
+                    call(function, case, lambda v: answers.numbers(v, shape, "Le résultat"), budget)
+                ]
+            points, _ = call(
+                function, case, lambda v: answers.iterates(v, count + 1, shape), budget
+            )
+        except answers.Misshapen as mistake:
+            raise self._named(mistake, case) from None
         # Produire d’abord x₀ est une convention comme une autre.
-        points = call(function, case.arguments, lambda v: _iterates(v, self.count + 1, shape))
-        starts_at_x0 = points and np.array_equal(points[0], case.arguments["x"])
-        return points[1:] if starts_at_x0 else points[: self.count]
+        starts_at_x0 = len(points) > 1 and np.array_equal(points[0], case.arguments["x"])
+        return points[1:] if starts_at_x0 else points[:count]
 
-    def _explains(self, slips: Slips, cases: list[Case], observed: list[list[Array]]) -> bool:
+    def _named(self, mistake: answers.Misshapen, case: Case) -> Mistake:
+        for slip, message in self.shape_slips.items():
+            value = self.predict((slip,), replace(case, count=1))[0]
+            if value.shape == mistake.value.shape and close(mistake.value, value):
+                return Mistake(slip.partition(":")[0], f"{mistake.message}\n{message}")
+        return mistake
+
+    def _stillness(self, function: Student, cases: list[Case], observed: Results) -> Mistake | None:
+        case = cases[0]
+        if "f" not in case.arguments or len(observed[0]) < self.count:
+            return None
+        for each, got in zip(cases, observed, strict=True):
+            rest = each.arguments["x"] if self.count else np.array(0.0)
+            if not all(close(value, rest, 1e-9) for value in got):
+                return None
+        f, visited = case.arguments["f"], []
+
+        def watched(x: Array) -> float:
+            visited.append(x)
+            return float(f(x))
+
+        spied = replace(case, arguments=case.arguments | {"f": Function(watched, f.grad, f.hess)})
+        try:
+            self._observe(function, spied, observed[0], hurried=True)
+        except Mistake as mistake:
+            if mistake.keys != ("runaway",):
+                raise
+        return self.if_still(case, visited)
+
+    def _explains(self, slips: Slips, cases: list[Case], observed: Results) -> bool:
         try:
             return all(
-                len(got) == max(self.count, 1) and all(map(close, got, self.predict(slips, case)))
+                len(got) == len(predicted := self.predict(slips, case))
+                and all(map(close, got, predicted))
                 for case, got in zip(cases, observed, strict=True)
             )
         except np.linalg.LinAlgError:
             return False
 
-    def _recognise(self, cases: list[Case], observed: list[list[Array]]) -> Mistake | None:
+    def _recognise(self, cases: list[Case], observed: Results, endless: bool) -> Mistake | None:
         if not any(np.isfinite(got[0]).all() for got in observed if got):
             return None  # trop d’erreurs différentes ne donnent que des NaN
+        constant = len({np.array(got).tobytes() for got in observed}) == 1
+        if constant and not self.count:
+            return None  # une réponse constante n’en dit pas assez
+        possible = [slip for slip in self.slips if endless or slip not in self.endless_slips]
         for size, these in ((1, "cette erreur"), (2, "ces deux erreurs")):
-            found = [
-                s for s in combinations(self.slips, size) if self._explains(s, cases, observed)
-            ]
+            found = {
+                tuple(slip.partition(":")[0] for slip in slips): slips
+                for slips in combinations(possible, size)
+                if self._explains(slips, cases, observed)
+            }
             if len(found) == 1:
-                lines = [self.slips[key] for key in found[0]]
+                [(keys, slips)] = found.items()
+                lines = ["Votre boucle ne finit pas toujours : elle a été interrompue."] * endless
+                lines += [self.slips[slip] for slip in slips]
                 evidence = (
                     f"(Sur chaque essai, vos résultats sont ceux que l’on obtient avec {these}.)"
                 )
-                return Mistake(found[0], "\n".join([*lines, evidence]))
-            if found or len({np.array(got).tobytes() for got in observed}) == 1:
-                break  # une réponse constante n’en dit pas assez pour accuser deux erreurs
+                return Mistake(keys, "\n".join([*lines, evidence]))
+            if found:
+                break
         return None
 
-    def _difference(self, case: Case, k: int, expected: Array, got: Array) -> Mistake:
-        lines = ["Ce n’est pas une erreur que le vérificateur reconnaît.", f"Essai : {case.label}."]
-        for name, value in case.arguments.items():
-            if isinstance(value, np.ndarray | float) and np.size(value) <= 5:
-                rows = (french.point(row, ".4g") for row in np.atleast_2d(value))
-                lines.append(f"  {name} = " + f"\n  {' ' * len(name)}   ".join(rows))
+    def _agree(self, case: Case, got: Array, expected: Array) -> bool:
+        if case.limit is None:
+            return close(got, expected, self.tolerance)
+        way = np.linalg.norm(expected - case.limit)
+        return bool(np.linalg.norm(got - expected) <= _SHARE_OF_THE_WAY * way)
+
+    def _difference(self, case: Case, expected: list[Array], got: list[Array]) -> Mistake | None:
+        if self.count and len(got) <= 1 < len(expected):
+            return Mistake(
+                "short",
+                f"Votre méthode ne produit {'qu’un' if got else 'aucun'} itéré. yield doit être "
+                "dans une boucle sans fin, sans return ni break : c’est le pilote qui décide de "
+                f"l’arrêt.\n{case}",
+            )
+        for k, (value, right) in enumerate(zip(got, expected, strict=False), start=1):
+            if not self._agree(case, value, right):
+                return self._counterexample(case, expected[:k], value)
+        if len(got) < len(expected):
+            return Mistake(
+                "short",
+                f"Votre méthode s’arrête d’elle-même après {len(got)} itérés, et la suite du TP "
+                "en demande davantage. Placez yield dans une boucle while True, sans test "
+                f"d’arrêt : c’est le pilote qui en décide.\n{case}",
+            )
+        return None
+
+    def _counterexample(self, case: Case, expected: list[Array], got: Array) -> Mistake:
+        k, right = len(expected), expected[-1]
+        if got.ndim and np.array_equal(got, np.trunc(right + 1e-9 * np.sign(right))) and got.any():
+            return Mistake(
+                "integers",
+                "Vos nombres ont perdu leurs décimales. Un tableau créé avec des entiers tronque "
+                f"ce qu’on y range : partez de np.zeros.\n{case}\n{contrast(right, got)}",
+            )
+        lines = ["Ce n’est pas une erreur que le vérificateur reconnaît.", case.hint, str(case)]
         if self.count:
             lines.append(f"Le premier itéré qui diffère est celui de rang {k} (x₀ est le départ).")
+            lines += equalities({"avant": expected[-2]} if k > 1 else {})
         elif got.ndim:
-            wrong = [list(at) for at in np.ndindex(got.shape) if not close(got[at], expected[at])]
+            wrong = [
+                list(at)
+                for at in np.ndindex(got.shape)
+                if not close(got[at], right[at], self.tolerance)
+            ]
             lines.append(f"Indices à revoir : {', '.join(map(str, wrong))}.")
-        lines.append(contrast(expected, got))
+        lines.append(contrast(right, got))
         if not np.isfinite(got).all():
-            lines.append(self.if_nan or "Cherchez une division par zéro ou un dépassement.")
-        return Mistake("unknown", "\n".join(lines))
+            lines.append(self.if_nan)
+        return Mistake("unknown", "\n".join(filter(None, lines)))

@@ -1,20 +1,23 @@
 """TP 4 : la projection sur le simplexe, le gradient projeté et la pénalité."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Array
-from .comparison import LAGGING, SIGN, STALE, STUCK, Case, Comparison, Slips, gradients, quadratic
-from .sandbox import Function
+from .adapters import Function
+from .cases import Case, quadratic
+from .comparison import LAGGING, SIGN, STALE, STUCK, Comparison, Slips, gradients
 
 _POINTS = {
-    "un point dont une coordonnée s’annule": (0.5, 0.9, -0.2),
+    "un point dont deux coordonnées sont négatives": (0.5, 0.9, -0.2, -0.1),
     "un point de somme trop petite": (0.1, 0.3, 0.2),
-    "un point dont plusieurs coordonnées s’annulent": (0.2, 1.4, -0.6, 0.9, 0.6),
+    "un point de somme trop grande": (0.2, 1.4, -0.6, 0.9, 0.6),
     "un point du simplexe": (0.25, 0.0, 0.75),
     "un point à coordonnées négatives, dont deux sont égales": (-0.5, -2.0, -0.5, -0.9),
     "un point éloigné": (-3.0, 7.0),
+    "un point presque admissible": (0.60003, 0.40001, -0.00002),
 }
 
 
@@ -31,11 +34,13 @@ def _projection(slips: Slips, v: Array) -> Array:
     theta = levels[-1] if "mean" in slips else levels.max()
     x = u if "sorted" in slips else v
     x = x + theta if "sign" in slips else x - theta
+    if "max" in slips:
+        return np.asarray(x.max())
     return x if "negative" in slips else np.maximum(x, 0)
 
 
 PROJECTION = Comparison(
-    lambda: [Case(label, {"v": np.array(point)}) for label, point in _POINTS.items()],
+    lambda: [Case({"v": np.array(point)}, label) for label, point in _POINTS.items()],
     _projection,
     {
         "rescaled": "Tronquer puis diviser par la somme donne un point du simplexe, mais pas le "
@@ -49,6 +54,8 @@ PROJECTION = Comparison(
         "sign": "Erreur de signe : le seuil θ se retranche.",
         "negative": "Il reste des coordonnées négatives : terminez par np.maximum(…, 0).",
     },
+    shape_slips={"max": "np.max rend le plus grand élément. Terme à terme, c’est np.maximum."},
+    tolerance=1e-7,  # laisse passer une dichotomie, pas un écart qui se lirait après 2000 pas
 )
 
 
@@ -56,16 +63,24 @@ def _projected_cases() -> list[Case]:
     rng = np.random.default_rng(8)
     sets: list[tuple[str, Callable[[Array], Array]]] = [
         ("le simplexe", lambda v: _projection((), np.array(v, dtype=float))),
-        ("une boule", lambda v: np.array(v) / max(1.0, 2 * float(np.linalg.norm(v)))),
-        ("un cube", lambda v: np.clip(v, -0.3, 0.4)),
+        (
+            "la boule de centre 0 et de rayon ½",
+            lambda v: np.array(v) / max(1.0, 2 * float(np.linalg.norm(v))),
+        ),
+        ("le cube [−0,3 ; 0,4]⁴", lambda v: np.clip(v, -0.3, 0.4)),
     ]
     return [
         Case(
-            f"une quadratique sur {name}",
             {"f": quadratic(rng, 4), "x": np.full(4, 0.25), "step": step, "project": project},
+            f"sur {name}",
         )
         for (name, project), step in zip(sets, (0.06, 0.15, 0.1), strict=True)
     ]
+
+
+def _long_projected() -> Case:
+    """Autant d’itérés qu’en demande le TP, bien après la convergence."""
+    return replace(_projected_cases()[-1], count=2000)
 
 
 def _projected_gradient(
@@ -104,6 +119,7 @@ PROJECTED_GRADIENT = Comparison(
         "own-set": "Vous projetez toujours sur le simplexe : utilisez l’argument project.",
     },
     count=6,
+    rehearsal=_long_projected,
 )
 
 
@@ -111,15 +127,24 @@ def _penalty(slips: Slips, x: Array, rho: float) -> Array:
     excess = 0 if "no-sum" in slips else x.sum() - 1
     excess = abs(excess) if "absolute" in slips else -excess if "sum-sign" in slips else excess
     below = x if "two-sided" in slips else np.maximum(x, 0) if "side" in slips else np.minimum(x, 0)
+    below = np.full_like(x, below.sum()) if "summed" in slips else below
+    if "value" in slips:
+        return np.asarray(rho / 2 * (excess**2 + below @ below))
+    if "min" in slips:
+        return np.asarray(rho * (excess + x.min()))
+    if "summed:number" in slips:
+        return np.asarray(rho * (excess + below.sum()))
     below = below * (0 if "no-bounds" in slips else -1 if "sign" in slips else 1)
     return (1 if "no-rho" in slips else rho) * (2 if "double" in slips else 1) * (excess + below)
 
 
+_SUMMED = "La dérivée par rapport à xᵢ ne contient que min(xᵢ, 0), pas leur somme."
+
 PENALTY = Comparison(
     lambda: [
-        Case(label, {"x": np.array(point), "rho": rho})
+        Case({"x": np.array(point), "rho": rho}, label)
         for (label, point), rho in zip(
-            _POINTS.items(), (10.0, 3.0, 0.5, 7.0, 20.0, 4.0), strict=True
+            _POINTS.items(), (10.0, 3.0, 0.5, 7.0, 20.0, 4.0, 500), strict=True
         )
     ],
     _penalty,
@@ -134,5 +159,12 @@ PENALTY = Comparison(
         "no-bounds": "Les contraintes xᵢ ≥ 0 ne sont pas pénalisées.",
         "double": "Il y a un facteur 2 de trop : celui du carré se simplifie avec ρ/2.",
         "no-rho": "Le facteur ρ est oublié.",
+        "summed": _SUMMED,
     },
+    shape_slips={
+        "value": "Vous renvoyez la pénalité p(x) : on attend son gradient.",
+        "min": "np.min rend le plus petit élément. Terme à terme, c’est np.minimum.",
+        "summed:number": _SUMMED,
+    },
+    tolerance=1e-10,  # le TP compte les itérations jusqu’à un gradient de 10⁻⁶, avec ρ = 500
 )

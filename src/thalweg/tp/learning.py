@@ -1,32 +1,36 @@
 """TP 3 : le gradient logistique, les mini-lots et Adam."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count, islice
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from .comparison import LAGGING, SIGN, STALE, STUCK, Case, Comparison, Slips, gradients, quadratic
+from . import answers
+from .adapters import Function
+from .cases import Case, Written, quadratic
+from .comparison import LAGGING, SIGN, STALE, STUCK, Comparison, Slips, Student, gradients
 from .report import Mistake
-from .sandbox import Function, call
+from .sandbox import call
 
 
 def _gradient_cases() -> list[Case]:
     rng = np.random.default_rng(5)
     return [
         Case(
-            f"{m} exemples, {label}",
             {
                 "w": scale * rng.normal(size=n).round(1),
-                "X": rng.normal(size=(m, n)),
+                "X": rng.normal(size=(m, n)).round(1),
                 "y": (np.arange(m) % 3 == 0).astype(float),
             },
+            f"{m} exemples, {label}",
         )
         for m, n, scale, label in (
-            (7, 2, 1, "deux variables"),
-            (20, 3, 1, "trois variables"),
-            (12, 3, 2000, "des scores de plusieurs milliers"),
+            (3, 2, 1, "deux variables"),
+            (7, 3, 1, "trois variables"),
+            (6, 3, 2000, "des scores de plusieurs milliers"),
         )
     ]
 
@@ -38,6 +42,12 @@ def _gradient(slips: Slips, w: Array, X: Array, y: Array) -> Array:
     errors = y - p if "sign" in slips else p - y
     errors = errors * p * (1 - p) if "squared-loss" in slips else errors
     m = 1000 if "global-m" in slips else len(y)
+    if "elementwise" in slips:
+        return X.T * errors / m
+    if "scalar" in slips or "scalar:sum" in slips:
+        return np.asarray(np.sum(X.T @ errors) / (m if "scalar:sum" in slips else X.size))
+    if "first-example" in slips:
+        errors = errors * (np.arange(len(y)) == 0)
     return X.T @ errors / (1 if "sum" in slips else w.size if "columns" in slips else m)
 
 
@@ -52,6 +62,7 @@ GRADIENT = Comparison(
         "global-m": "Vous divisez par le m de l’énoncé. La fonction recevra d’autres tableaux, "
         "des mini-lots par exemple : divisez par len(y).",
         "mirrored": "La sigmoïde est retournée : σ(t) = 1/(1 + exp(−t)), avec un signe moins.",
+        "first-example": "Seul le premier exemple compte : return est-il dans la boucle ?",
         "linear": "La sigmoïde manque : c’est le gradient des moindres carrés.",
         "rounded": "Vous comparez y à la classe prédite, 0 ou 1, au lieu de la probabilité.",
         "squared-loss": "Le facteur p(1 − p) est de trop : il se simplifie avec la dérivée du "
@@ -59,19 +70,30 @@ GRADIENT = Comparison(
         "overflow": "Pour un grand score, exp(t) déborde et le quotient ∞/∞ vaut NaN. "
         "Écrivez la sigmoïde sans quotient de deux exponentielles.",
     },
+    shape_slips={"elementwise": "X.T * … multiplie terme à terme, sans sommer : écrivez X.T @ …."}
+    | dict.fromkeys(
+        ("scalar", "scalar:sum"),
+        "Vous réduisez tout à un seul nombre. La moyenne ne porte que sur les exemples : axis=0.",
+    ),
 )
 
 
 def _epoch(function: Callable[..., Any], m: int, size: int, rng: Any) -> list[list[int]]:
     def read(answer: Any) -> list[list[int]]:
         lots = [np.array(lot) for lot in islice(answer, 3 * m)] if np.iterable(answer) else []
+        if len(lots) == size < m and all(lot.ndim == 0 for lot in lots):
+            raise Mistake(
+                "return-inside",
+                "Vous renvoyez un seul lot. Dans une boucle, return y met fin dès le premier "
+                "tour : écrivez yield, ou renvoyez après la boucle la liste de tous les lots.",
+            )
         if any(lot.size == 0 for lot in lots):
             raise Mistake("empty", f"Un lot est vide (essai : m = {m}, size = {size}).")
         if not lots or any(lot.ndim != 1 or lot.dtype.kind not in "iu" for lot in lots):
             raise Mistake("shape", "On attend une suite de lots, chacun fait d’indices entiers.")
         return [lot.tolist() for lot in lots]
 
-    return call(function, {"m": m, "size": size, "rng": rng}, read)
+    return call(function, Case({"m": m, "size": size, "rng": rng}, "une époque"), read)
 
 
 def _check_partition(lots: list[list[int]], m: int, size: int) -> None:
@@ -89,6 +111,9 @@ def _check_partition(lots: list[list[int]], m: int, size: int) -> None:
             "Un même exemple revient dans l’époque. Mélangez une seule fois, sans remise, "
             f"puis découpez en tranches disjointes.{trial}",
         )
+    if sizes == wanted[:1] != wanted:
+        message = "Vous ne produisez qu’un lot : yield, ou return, est-il à la bonne place ?"
+        raise Mistake("one-batch", message + trial)
     if rest and sizes == wanted[:-1]:
         raise Mistake("drops-last", f"Le dernier lot, incomplet, est perdu.{trial}")
     if sizes != wanted:
@@ -98,9 +123,9 @@ def _check_partition(lots: list[list[int]], m: int, size: int) -> None:
         )
 
 
-def judge_batches(function: Callable[..., Any]) -> None:
+def judge_batches(function: Callable[..., Any]) -> str | None:
     """N’importe quel mélange convient : on vérifie des propriétés, pas un tirage."""
-    for m, size in ((24, 6), (23, 5), (4, 10)):
+    for m, size in ((24, 6), (23, 5), (4, 10), (12, 12), (300, 20)):
         _check_partition(_epoch(function, m, size, np.random.default_rng(m)), m, size)
     rng = np.random.default_rng(6)
     first, second = _epoch(function, 40, 8, rng), _epoch(function, 40, 8, rng)
@@ -119,25 +144,60 @@ def judge_batches(function: Callable[..., Any]) -> None:
             "unseeded",
             "La même graine ne redonne pas les mêmes lots : tout le hasard doit venir de rng.",
         )
+    rng = np.random.default_rng(6)
+    usual = [np.sort(rng.permutation(40).reshape(5, 8)) for _ in range(2)]
+    if np.array_equal(np.sort([first, second]), usual):
+        return None
+    return (
+        "Vous ne tirez pas les mêmes lots que le corrigé, qui découpe rng.permutation(m) : les "
+        "chiffres de la question suivante différeront un peu des siens, pas leurs conclusions."
+    )
+
+
+def _adam_case(f: Function, x: Array, *settings: float, count: int = 0) -> Case:
+    names = ("step", "beta1", "beta2", "eps")
+    return Case({"f": f, "x": x} | dict(zip(names, settings, strict=True)), count=count)
 
 
 def _adam_cases() -> list[Case]:
     rng = np.random.default_rng(7)
-    flat = Function(lambda x: x[0] ** 2, lambda x: x * [2, 0], np.diag)
+    flat = Written("f(x, y) = x²", lambda x: x[0] ** 2, lambda x: x * [2, 0], np.diag)
     # Un ε minuscule rend équivalentes les deux écritures de Kingma et Ba.
     return [
-        Case(
-            label,
-            {"f": f, "x": rng.normal(size=n).round(1) + 1, "step": step}
-            | {"beta1": beta1, "beta2": beta2, "eps": 1e-14},
-        )
-        for label, f, n, step, beta1, beta2 in (
-            ("une quadratique", quadratic(rng, 2), 2, 0.1, 0.9, 0.999),
-            ("une quadratique", quadratic(rng, 3), 3, 0.3, 0.6, 0.8),
-            ("une quadratique très plate", quadratic(rng, 2, 1e-6), 2, 0.5, 0.8, 0.9),
-            ("une fonction dont une dérivée partielle est nulle", flat, 2, 0.1, 0.9, 0.99),
+        _adam_case(f, rng.normal(size=n).round(1) + 1.05, step, beta1, beta2, 1e-14)
+        for f, n, step, beta1, beta2 in (
+            (quadratic(rng, 2), 2, 0.1, 0.9, 0.999),
+            (quadratic(rng, 3), 3, 0.3, 0.6, 0.8),
+            (quadratic(rng, 2, 1e-6), 2, 0.5, 0.8, 0.9),
+            (flat, 2, 0.1, 0.9, 0.99),
         )
     ]
+
+
+def _long_adam() -> Case:
+    """Autant de pas que les trente époques du TP, loin du minimum, où les arrondis s’amplifient."""
+    f = quadratic(np.random.default_rng(9), 3)
+    return _adam_case(f, np.array([30.0, -40.0, 50.0]), 0.01, 0.9, 0.999, 1e-14, count=1500)
+
+
+def _one_batch_per_step(function: Student, case: Case) -> None:
+    """Comme sur des mini-lots, chaque appel à ``f.grad`` rend ici un autre gradient."""
+    exact, start = case.arguments["f"], case.arguments["x"]
+
+    def path(method: Student) -> Array:
+        rng = np.random.default_rng(10)
+        f = Function(exact, lambda x: exact.grad(x) + rng.normal(size=x.size), exact.hess)
+        noisy = Case(case.arguments | {"f": f}, "un gradient bruité")
+        points, _ = call(method, noisy, lambda v: answers.iterates(v, 5, start.shape))
+        return np.array([x for x in points if not np.array_equal(x, start)][:4])
+
+    if not np.allclose(path(function), path(partial(_adam, ()))):
+        raise Mistake(
+            "several-gradients",
+            "Vos itérés sont justes, mais f.grad est appelé plus d’une fois par itération, ou une "
+            "fois de plus au départ. Sur des mini-lots, chaque appel tire un nouveau lot : rangez "
+            "le gradient dans une variable, et initialisez m et v sans lui.",
+        )
 
 
 def _adam(
@@ -146,6 +206,9 @@ def _adam(
     grad = gradients(slips, f, x)
     if "betas" in slips:
         beta1, beta2 = beta2, beta1
+    if "own-betas" in slips:
+        beta1, beta2 = 0.9, 0.999
+    eps = 1e-8 if "own-eps" in slips else eps
     m = v = np.zeros_like(x)
     for k in count(1):
         g = grad(x)
@@ -185,6 +248,8 @@ ADAM = Comparison(
         "s’accumulent. Donnez-leur d’autres noms.",
         "reset": "m et v repartent de zéro à chaque tour : initialisez-les avant la boucle.",
         "betas": "β₁ et β₂ sont échangés : β₁ va avec m, et β₂ avec v.",
+        "own-betas": "β₁ et β₂ valent toujours 0,9 et 0,999 : utilisez les arguments reçus.",
+        "own-eps": "ε vaut toujours 10⁻⁸ : utilisez l’argument eps.",
         "norm": "v reçoit ‖g‖², le même nombre pour toutes les coordonnées. "
         "Il faut g², terme à terme.",
         "no-root": "Il manque la racine carrée de v au dénominateur.",
@@ -193,6 +258,8 @@ ADAM = Comparison(
         "partielle nulle donne 0/0.",
     },
     count=6,
-    if_nan="Deux pistes : k commence-t-il à 1 (sinon 1 − βᵏ est nul) ? v peut-il être négatif ?",
-    one_gradient=True,
+    if_nan="k commence-t-il à 1 (sinon 1 − βᵏ est nul) ? v peut-il être négatif, par exemple "
+    "parce que m = v = … en fait un seul tableau ?",
+    rehearsal=_long_adam,
+    finally_=_one_batch_per_step,
 )

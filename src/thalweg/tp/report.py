@@ -60,7 +60,7 @@ def _without_dust(value: Array) -> Array:
 def contrast(expected: Array, got: Array) -> str:
     """Deux valeurs l’une sous l’autre, avec assez de chiffres pour les distinguer."""
     expected, got = _without_dust(expected), _without_dust(got)
-    for spec in (".4g", ".8g"):
+    for spec in (".4g", ".8g", ".13g"):
         shown = [
             f"\n{'':12}".join(french.point(row, spec) for row in np.atleast_2d(value))
             for value in (expected, got)

@@ -7,7 +7,6 @@ signal, et le verdict ne dépend pas de la machine. Ce n’est pas une barrière
 import contextlib
 import dis
 import inspect
-import io
 import linecache
 import sys
 import traceback
@@ -18,10 +17,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..advice import misspelt
+from .adapters import Function
+from .cases import Case
 from .report import Mistake
 
 BUDGET = 300_000  # en instructions de Python, pour un essai
+SHORT_BUDGET = 20_000  # pour une fonction qui a déjà bouclé : inutile de l’attendre à chaque essai
+PER_ITERATE = 3000  # en plus, pour chaque itéré d’un essai long
 
 _ADVICE: dict[type[BaseException], str] = {
     NameError: "Un nom est mal écrit, ou n’a pas encore reçu de valeur.",
@@ -30,11 +33,16 @@ _ADVICE: dict[type[BaseException], str] = {
     RecursionError: "La fonction s’appelle elle-même sans fin.",
     OverflowError: "Un calcul déborde. Là où math.exp échoue, np.exp renvoie l’infini.",
 }
-# NumPy n’a que deux types d’exception pour tout cela : seul son texte les distingue.
-_NUMPY_ADVICE = {
+# Il n’y a que trois types d’exception pour tout cela : seul leur texte les distingue.
+_BY_TEXT = {
     "truth value of an array": "Un tableau est utilisé là où il faut un seul nombre. Le produit "
     "scalaire s’écrit @, et non * ; terme à terme, max et min s’écrivent np.maximum et np.minimum.",
-    "bitwise_xor": "La puissance s’écrit **, et non ^.",
+    "armijo() missing 1 required positional argument": "Votre armijo du TP 1 attend la constante "
+    "c : écrivez armijo(f, x, d, 0.0001).",
+    "'Written' object": "L’objet f s’utilise ainsi : f(x), f.grad(x), f.hess(x).",
+    "inhomogeneous": "Les lignes d’un tableau n’ont pas toutes la même longueur.",
+    "Cannot cast ufunc": "Un tableau d’entiers ne peut pas recevoir des décimaux : partez de "
+    "np.zeros.",
     "converted to Python scalars": "Les fonctions du module math ne prennent qu’un nombre. "
     "Pour un tableau, utilisez celles de NumPy.",
     "could not be broadcast": "Deux tableaux n’ont pas des tailles compatibles. Votre fonction "
@@ -48,29 +56,6 @@ class _Runaway(BaseException):
     """Hors d’``Exception``, pour traverser un ``except Exception`` de l’étudiant."""
 
 
-class Function:
-    """``f(x)``, ``f.grad(x)`` et ``f.hess(x)``, qui acceptent des listes et rendent des copies."""
-
-    def __init__(
-        self,
-        fun: Callable[[Array], Any],
-        grad: Callable[[Array], Any],
-        hess: Callable[[Array], Any],
-    ) -> None:
-        self._fun, self._grad, self._hess = fun, grad, hess
-
-    def __call__(self, x: Any) -> float:
-        return float(self._fun(np.array(x, dtype=float)))
-
-    def grad(self, x: Any) -> Array:
-        """Le gradient en ``x``."""
-        return np.array(self._grad(np.array(x, dtype=float)))
-
-    def hess(self, x: Any) -> Array:
-        """La hessienne en ``x``."""
-        return np.array(self._hess(np.array(x, dtype=float)))
-
-
 def _is_students(frame: FrameType) -> bool:
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
     if package == "thalweg" or (package != "__main__" and package in sys.stdlib_module_names):
@@ -79,16 +64,16 @@ def _is_students(frame: FrameType) -> bool:
 
 
 @contextlib.contextmanager
-def _limited() -> Iterator[None]:
+def _limited(budget: int) -> Iterator[None]:
     spent = 0
 
     def on_step(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal spent
         spent += 1 if event == "opcode" else 10
-        if spent > BUDGET:
+        if spent > budget:
             # De préférence au saut qui referme la boucle : un « except: » nu ne le couvre pas.
             looping = "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
-            if looping or spent > 2 * BUDGET:
+            if looping or spent > 2 * budget:
                 raise _Runaway
         return on_step
 
@@ -96,7 +81,7 @@ def _limited() -> Iterator[None]:
         nonlocal spent
         if frame.f_code is Function.__call__.__code__:
             spent += 50  # une seule ligne peut lancer toute une recherche linéaire
-            if spent > 2 * BUDGET:
+            if spent > 2 * budget:
                 raise _Runaway
         if not _is_students(frame):
             return None
@@ -140,69 +125,65 @@ def _where(error: BaseException) -> str:
 
 def _explain(error: BaseException) -> str:
     advice = next((text for kind, text in _ADVICE.items() if isinstance(error, kind)), "")
-    advice = next((text for sign, text in _NUMPY_ADVICE.items() if sign in str(error)), advice)
+    advice = next((text for sign, text in _BY_TEXT.items() if sign in str(error)), advice)
     said = f"Python dit : {type(error).__name__}: {error}"
-    return f"Votre code lève une exception. {advice}{_where(error)}\n{said}"
+    return f"Votre code lève une exception. {misspelt(error) or advice}{_where(error)}\n{said}"
 
 
 def _check_signature(function: Callable[..., Any], names: Sequence[str]) -> None:
     try:
-        inspect.signature(function).bind(*names)
-    except TypeError:
-        message = f"La fonction doit accepter, dans cet ordre : {', '.join(names)}."
-        raise Mistake("signature", message) from None
+        signature = inspect.signature(function)
     except ValueError:
         return  # une fonction compilée n’annonce pas ses paramètres
+    message = f"La fonction doit accepter, dans cet ordre : {', '.join(names)}."
+    try:
+        signature.bind(*names)
+    except TypeError:
+        raise Mistake("signature", message) from None
+    own = list(signature.parameters)[: len(names)]
+    if own != names and sorted(own) == sorted(names):
+        raise Mistake("signature", message)
 
 
 def call(
-    function: Callable[..., Any], arguments: dict[str, Any], read: Callable[[Any], Any]
+    function: Callable[..., Any], case: Case, read: Callable[[Any], Any], budget: int = BUDGET
 ) -> Any:
     """``read(function(*arguments))`` sur des copies ; tout incident devient une ``Mistake``."""
-    _check_signature(function, list(arguments))
-    given = {k: v.copy() if isinstance(v, np.ndarray) else v for k, v in arguments.items()}
+    _check_signature(function, list(case.arguments))
+    arrays = {k: v for k, v in case.arguments.items() if isinstance(v, np.ndarray | list)}
+    given = case.arguments | {k: v.copy() for k, v in arrays.items()}
     try:
-        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(), _limited():
+        with warnings.catch_warnings(), _limited(budget + PER_ITERATE * case.count):
             warnings.simplefilter("ignore")
             answer = function(*given.values())
             if answer is None:
-                raise Mistake("nothing", "La fonction ne renvoie rien : il manque return ou yield.")
+                raise Mistake(
+                    "nothing",
+                    "La fonction se termine sans rien renvoyer. Manque-t-il return (yield, pour "
+                    f"une méthode), ou est-il dans un if ou une boucle qu’elle évite ?\n{case}",
+                )
             answer = read(answer)
     except Mistake:
         raise
     except NotImplementedError as error:
         raise Mistake("unfinished", _invite(error)) from None
     except _Runaway as error:
+        question = "Sa condition peut-elle changer d’un tour à l’autre ?"
+        if inspect.isgeneratorfunction(function):
+            question = f"yield est-il bien dans la boucle ? {question}"
         raise Mistake(
             "runaway",
-            "Une boucle semble ne jamais finir : elle a été interrompue. Sa condition peut-elle "
-            f"changer ? Dans une méthode, yield est-il bien dans la boucle ?{_where(error)}",
+            "Une boucle semble ne jamais finir : elle a été interrompue. "
+            f"{question}{_where(error)}\n{case}",
         ) from None
     except (Exception, SystemExit) as error:
-        raise Mistake("exception", _explain(error)) from None
-    for name, value in arguments.items():
-        if isinstance(value, np.ndarray) and not np.array_equal(value, given[name]):
+        raise Mistake("exception", f"{_explain(error)}\n{case}") from None
+    for name, value in arrays.items():
+        if not np.array_equal(value, given[name]):
             raise Mistake(
                 "in-place",
                 f"{name} est modifié en place : celui qui appelle votre fonction perd son "
                 f"tableau. « {name} -= … », « {name}[i] = … » ou « {name}.sort() » écrivent "
-                f"dedans ; créez-en un nouveau, ou commencez par {name} = {name}.copy().",
+                f"dedans ; créez-en un nouveau, par {name} = ….",
             )
     return answer
-
-
-def numbers(value: Any, shape: tuple[int, ...], what: str) -> Array:
-    """Une copie de ``value``, qui doit avoir la forme ``shape``."""
-    if value is Ellipsis:
-        raise NotImplementedError
-    wanted = f"un tableau de forme {shape}" if shape else "un nombre"
-    try:
-        array = None if value is None else np.array(value, dtype=float)
-    except (TypeError, ValueError):
-        array = None
-    if array is None:
-        raise Mistake("shape", f"{what} doit être {wanted}, pas un objet {type(value).__name__}.")
-    if array.shape != shape and not (shape == () and array.size == 1):
-        found = f"un tableau de forme {array.shape}" if array.shape else "un nombre"
-        raise Mistake("shape", f"{what} doit être {wanted}, pas {found}.")
-    return array.reshape(shape)
