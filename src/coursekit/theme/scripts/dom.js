@@ -3,6 +3,10 @@ export const siteRoot = new URL(document.documentElement.dataset.content_root, l
 
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
+/** The element that the address names after its `#`, or null. */
+export const linkTarget = () =>
+  document.getElementById(location.hash.slice(1)) ?? document.querySelector(":target");
+
 /** Builds an element. Strings among its children stay text. */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);

@@ -1,23 +1,14 @@
-import { all } from "./dom.js";
+import { selectTab } from "./tabs.js";
 
-/** Opens the folds that hide a link's target, and all of them for printing. */
-export function manageFolds() {
-  function reveal() {
-    const target = document.getElementById(location.hash.slice(1));
-    const folds = all("details:not([open])").filter((fold) => fold.contains(target));
-    for (const fold of folds) fold.open = true;
-    if (folds.length) target.scrollIntoView();
+// Measuring inside a closed fold would make the browser lay it out, so ask this first.
+export const isFolded = (node) => Boolean(node.closest("details:not([open]) > :not(summary)"));
+
+export const isShown = (node) => !isFolded(node) && node.getClientRects().length > 0;
+
+/** Opens the folds and selects the tabs that hide a node. */
+export function reveal(node) {
+  for (let part = node; part.parentElement; part = part.parentElement) {
+    if (part.matches("details > :not(summary)")) part.parentElement.open = true;
+    if (part.matches(".tab.inactive")) selectTab(document.getElementById(part.getAttribute("aria-labelledby")));
   }
-  reveal();
-  addEventListener("hashchange", reveal);
-
-  let opened = [];
-  addEventListener("beforeprint", () => {
-    opened = opened.concat(all("details:not([open])"));
-    for (const fold of opened) fold.open = true;
-    for (const image of document.images) image.loading = "eager";
-  });
-  addEventListener("afterprint", () => {
-    for (const fold of opened.splice(0)) fold.open = false;
-  });
 }

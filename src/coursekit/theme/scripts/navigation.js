@@ -1,7 +1,7 @@
 import { all } from "./dom.js";
 
 /** Calls back with the heading being read, each time that scrolling changes it. */
-export function onSection(callback) {
+function onSection(callback) {
   const headings = all(".prose section > :is(h1, h2, h3)");
   let current;
   let waiting = false;

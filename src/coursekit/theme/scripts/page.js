@@ -1,6 +1,7 @@
 // What every page runs. Each part improves a page that already reads without it.
+import { followReading } from "./bookmark.js";
 import { addCopyButtons } from "./copy.js";
-import { manageFolds } from "./folds.js";
+import { manageHistory } from "./history.js";
 import { manageNavigation } from "./navigation.js";
 import { keepOffline } from "./offline.js";
 import { trackProgress } from "./progress.js";
@@ -14,7 +15,9 @@ addTabs();
 addCopyButtons();
 addSelfTests();
 trackProgress();
-manageFolds();
 manageNavigation();
 manageScrolling();
+// After all that builds the page, since it puts folds, tabs and focus back.
+manageHistory();
+followReading();
 keepOffline();

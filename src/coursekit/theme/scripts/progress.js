@@ -1,5 +1,5 @@
+import { lastChapter, resumeAddress } from "./bookmark.js";
 import { all, element } from "./dom.js";
-import { onSection } from "./navigation.js";
 import { announceChange, onChange, read, refusal, write } from "./storage.js";
 
 const now = () => new Date().toISOString();
@@ -26,19 +26,16 @@ function saveMark(input) {
 
 /** Offers the chapter last read or, once it is finished, the next one that is not. */
 function offerToResume(slot, chapters) {
-  const stored = (kind, link) => read(`${kind}:${link.dataset.chapter}`);
-  const [last] = chapters
-    .filter((link) => stored("opened", link))
-    .sort((a, b) => Date.parse(stored("opened", b)) - Date.parse(stored("opened", a)));
+  const chapter = lastChapter();
+  const last = chapters.find((link) => link.dataset.chapter === chapter);
   const ahead = last ? [...chapters.slice(chapters.indexOf(last)), ...chapters] : [];
-  const link = ahead.find((link) => !stored("finished", link));
+  const link = ahead.find((link) => !read(`finished:${link.dataset.chapter}`));
   slot.hidden = !link;
   if (!link) return;
-  const section = stored("section", link);
   slot.replaceChildren(
     element(
       "a",
-      { href: section ? `${link.href}#${section}` : link.href },
+      { href: resumeAddress(link) },
       element("small", {}, link === last ? "Reprendre la lecture " : "Continuer le cours "),
       `${link.dataset.chapter}. ${link.querySelector(".menu-title").textContent}`,
     ),
@@ -46,15 +43,7 @@ function offerToResume(slot, chapters) {
 }
 
 export function trackProgress() {
-  const { chapter } = document.body.dataset;
-  if (chapter) {
-    addExerciseMarks();
-    write(`opened:${chapter}`, now());
-    onSection((heading) => {
-      write(`opened:${chapter}`, now());
-      write(`section:${chapter}`, heading.matches("h1") ? null : heading.parentElement.id);
-    });
-  }
+  if (document.body.dataset.chapter) addExerciseMarks();
 
   const marks = all("[data-mark]");
   for (const input of marks) input.addEventListener("change", () => saveMark(input));

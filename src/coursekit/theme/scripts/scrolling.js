@@ -1,4 +1,5 @@
 import { all } from "./dom.js";
+import { isFolded } from "./folds.js";
 
 const REGIONS = [
   ["div.math, span.math.wide", "Formule"],
@@ -6,12 +7,7 @@ const REGIONS = [
   ["pre", "Code"],
 ];
 
-// Measuring inside a closed fold would make the browser lay it out.
-const shown = (selector) =>
-  all(selector, document.querySelector(".prose")).filter(
-    (node) => !node.parentElement.closest("details:not([open]) > :not(summary)") &&
-      !node.matches("details:not([open]) > *"),
-  );
+const shown = (selector) => all(selector, document.querySelector(".prose")).filter((node) => !isFolded(node));
 
 /** Lets an inline formula that cannot be broken to fit its line scroll instead. */
 function confineInlineMaths() {
@@ -53,6 +49,5 @@ export function manageScrolling() {
   }
   new ResizeObserver(schedule).observe(document.querySelector(".prose"));
   document.fonts.addEventListener("loadingdone", schedule);
-  // Two tabs of one height swap without resizing anything.
-  addEventListener("focusin", (event) => event.target.role === "tab" && schedule());
+  addEventListener("tab-change", schedule);
 }

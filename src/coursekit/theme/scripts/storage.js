@@ -9,6 +9,7 @@ const KINDS = [
   [/^(opened|finished):\d+$/, isDate],
   [/^exercise:\S+$/, isDate],
   [/^section:\d+$/, (value) => /^[\w-]+$/.test(value)],
+  [/^passage:\d+$/, (value) => /^[01]\.\d+\|[\w,]+\|[\w,]*$/.test(value)],
   [/^theme$/, (value) => value === "light" || value === "dark"],
   [/^code:/, () => true],
   [/^answer:\S+$/, (value) => /^(checked|draft):/.test(value)],

@@ -1,5 +1,15 @@
 import { all, element } from "./dom.js";
 
+export function selectTab(chosen) {
+  for (const tab of chosen.parentElement.children) {
+    tab.setAttribute("aria-selected", tab === chosen);
+    tab.tabIndex = tab === chosen ? 0 : -1;
+    document.getElementById(tab.getAttribute("aria-controls")).classList.toggle("inactive", tab !== chosen);
+  }
+  // Two tabs of one height swap without resizing anything.
+  dispatchEvent(new Event("tab-change"));
+}
+
 /** Turns the Python and R blocks of each « En code » box into ARIA tabs. */
 export function addTabs() {
   all(".box.in-code").forEach((box, boxIndex) => {
@@ -14,27 +24,19 @@ export function addTabs() {
       return element("button", attributes, panel.querySelector(".tab-label").textContent);
     });
 
-    function select(chosen) {
-      tabs.forEach((tab, index) => {
-        tab.setAttribute("aria-selected", index === chosen);
-        tab.tabIndex = index === chosen ? 0 : -1;
-        panels[index].classList.toggle("inactive", index !== chosen);
-      });
-    }
-
     tabs.forEach((tab, index) => {
-      tab.addEventListener("click", () => select(index));
+      tab.addEventListener("click", () => selectTab(tab));
       tab.addEventListener("keydown", (event) => {
         const step = { ArrowRight: index + 1, ArrowLeft: index - 1, Home: 0, End: -1 }[event.key];
         if (step === undefined || event.altKey) return;
         event.preventDefault();
         const next = (step + tabs.length) % tabs.length;
-        select(next);
+        selectTab(tabs[next]);
         tabs[next].focus();
       });
     });
     const attributes = { class: "tab-list", role: "tablist", "aria-label": "Langage" };
     panels[0].before(element("div", attributes, ...tabs));
-    select(0);
+    selectTab(tabs[0]);
   });
 }
