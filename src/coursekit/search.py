@@ -28,7 +28,7 @@ def records(page: str, html: str) -> list[dict[str, Any]]:
             "title": passage.title,
             "text": f"{passage.text} {passage.other_names}".strip(),
             "names": _other_names(passage),
-            "code": " ".join(dict.fromkeys(re.findall(r"[^\W\d]\w{3,}", passage.code))),
+            "code": " ".join(dict.fromkeys(re.findall(r"[^\W\d]\w+", passage.code))),
         }
         for index, passage in enumerate(found)
     ]
