@@ -1,40 +1,37 @@
 import { all, siteRoot } from "./dom.js";
 
-/** A folded proof may need a font that nothing on screen has asked for yet. */
-function loadFoldedFonts() {
-  const samples = new Map(all("details :is(em, code, pre, .katex-html span)").map((node) => [
-    `${node.parentElement.className}>${node.tagName}.${node.className}`, node,
-  ]));
-  return Promise.allSettled([...samples.values()].map((node) => {
-    const { fontStyle, fontWeight, fontFamily } = getComputedStyle(node);
-    return document.fonts.load(`${fontStyle} ${fontWeight} 1em ${fontFamily.split(",")[0]}`);
-  }));
-}
+// What a reader opens from a lesson, and so expects to find beside it offline.
+const COMPANIONS = ["index.html", "search.html", "annexes/glossaire.html", "annexes/lectures.html"];
 
-/** What the page needs to open again. `data-offline` names a file that a script loads later. */
+/** The page's figures, and all that it has loaded. The service worker finds the rest in its HTML. */
 function files() {
   const loaded = performance.getEntriesByType("resource").map((entry) => entry.name);
-  const linked = all("script[src], link[rel=stylesheet], link[rel=icon]").map((n) => n.src ?? n.href);
-  const later = all("[data-offline]").map((node) => new URL(node.dataset.offline, location.href).href);
-  const figures = [...document.images].map((image) => image.src);
-  const wanted = [...linked, ...loaded, ...later, ...figures];
-  return [...new Set(wanted)].filter((url) => url.startsWith(siteRoot.href));
+  const wanted = [...loaded, ...all("img").map((image) => image.src)];
+  return wanted.filter((url) => url.startsWith(siteRoot.href));
 }
 
-/** Once the page has loaded, asks the service worker to keep it: a first visit went around it. */
+function askToKeep(worker) {
+  const companions = document.body.dataset.chapter ? COMPANIONS.map((page) => new URL(page, siteRoot).href) : [];
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => (document.documentElement.dataset.kept = "true");
+  worker.postMessage({ page: location.href, title: document.title, files: files(), companions }, [port2]);
+}
+
+/** Once the page has loaded, asks the service worker to keep it with its files. */
 export function keepOffline() {
-  if (!navigator.serviceWorker || location.protocol === "file:") return;
+  const { serviceWorker } = navigator;
+  if (!serviceWorker || location.protocol === "file:") return;
   addEventListener("load", async () => {
     try {
-      await navigator.serviceWorker.register(new URL("service-worker.js", siteRoot));
+      await serviceWorker.register(new URL("service-worker.js", siteRoot));
     } catch {
       return; // The browser blocks storage: the site still works online.
     }
-    const { active } = await navigator.serviceWorker.ready;
-    await loadFoldedFonts();
-    await document.fonts.ready;
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => (document.documentElement.dataset.kept = "true");
-    active.postMessage({ page: location.href, title: document.title, files: files() }, [port2]);
+    const { active } = await serviceWorker.ready;
+    askToKeep(active);
+    // A new edition's worker takes over a moment later, and may keep more.
+    serviceWorker.addEventListener("controllerchange", () => {
+      if (serviceWorker.controller !== active) askToKeep(serviceWorker.controller);
+    });
   });
 }
