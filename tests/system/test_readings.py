@@ -11,6 +11,7 @@ from system.sample import LESSON, NEXT_LESSON, READINGS
 PREFIX = "optimisation-iterative:"
 V1_FILE = Path(__file__).with_name("fixtures") / "readings-v1.json"
 V1 = json.loads(V1_FILE.read_bytes())
+V2 = json.loads(V1_FILE.with_name("readings-v2.json").read_bytes())
 FINISHED = "J’ai terminé ce chapitre"
 
 
@@ -80,6 +81,53 @@ def test_version_1_opens_whole(readings, source):
     assert readings.locator(".resume a").get_attribute("href").endswith(f"{LESSON}#questions")
     expect(readings.locator("html")).to_have_attribute("data-theme", "dark")
     assert export(readings) == V1 | {"version": 2}
+
+
+@pytest.mark.parametrize("source", ["file", "storage"])
+def test_version_2_opens_whole(readings, source):
+    if source == "file":
+        assert upload(readings, V2) == "Vos lectures sont importées."
+    else:
+        store(readings, V2["entries"] | {"version": "2"})
+    expect(readings.locator("#answers-total")).to_have_text(
+        "1 réponse vérifiée dans les questions, 1 réponse rédigée dans les TP."
+    )
+    assert export(readings) == V2
+    readings.get_by_role("link", name="Reprendre la lecture").click()
+    expect(readings.get_by_text("Patience.")).to_be_in_viewport()
+    expect(readings.get_by_text("Divisez.")).to_be_visible()
+
+
+def test_an_import_keeps_both_versions_of_a_written_answer(readings):
+    mine = {"written:a": "Pas convexe.", "written:b": " ", "written:name": "Inès"}
+    theirs = {"written:a": "convexe.", "written:b": "Oui.", "written:name": "Zoé"}
+    store(readings, mine | {"answer:cours/1:0": "checked:2"})
+    file = V2 | {"entries": theirs | {"answer:cours/1:0": "checked:3"}}
+    report = upload(readings, file)
+    assert all(
+        part in report for part in ("1\u00a0réponse rédigée", "1\u00a0question", "autre nom")
+    )
+    merged = {
+        "written:a": "Pas convexe.\n\n— Version importée —\nconvexe.",
+        "written:b": "Oui.",
+        "written:name": "Inès",
+        "answer:cours/1:0": "checked:2",
+    }
+    assert export(readings)["entries"] == merged
+    readings.reload()
+    assert "rédigée" not in upload(readings, file)
+    assert export(readings)["entries"] == merged
+
+
+@pytest.mark.parametrize(("mine", "theirs"), [(V2, V1), (V1, V2)])
+@pytest.mark.parametrize("later", ["mine", "theirs"])
+def test_a_bookmark_comes_whole_from_the_side_that_read_last(readings, mine, theirs, later):
+    sides = {"mine": mine["entries"], "theirs": theirs["entries"]}
+    sides[later] = sides[later] | {"opened:1": "2027-01-01T00:00:00.000Z"}
+    store(readings, sides["mine"])
+    upload(readings, theirs | {"entries": sides["theirs"]})
+    keys, result = ["opened:1", "section:1", "passage:1"], stored(readings)
+    assert [result.get(key) for key in keys] == [sides[later].get(key) for key in keys]
 
 
 def test_an_import_erases_nothing(readings):

@@ -1,7 +1,7 @@
 // The page « Mes lectures ».
 import { all, count, element, say } from "./dom.js";
-import { announceChange, onChange, read, refusal, status } from "./storage.js";
-import { exportText, importFile } from "./transfer.js";
+import { announceChange, entries, onChange, read, refusal, status } from "./storage.js";
+import { exportText, importFile, isWrittenAnswer } from "./transfer.js";
 
 const STATES = { finished: "Terminé", opened: "En cours", unread: "À lire" };
 const byId = (id) => document.getElementById(id);
@@ -26,6 +26,14 @@ onChange(() => {
   const done = count(all("[data-exercise].done").length, "exercice fait", "exercices faits");
   document.querySelector(".readings-total").textContent =
     `${finished} sur ${chapters.length}, ${done} sur ${exercises.length}.`;
+
+  const saved = Object.entries(entries());
+  const answers = saved.filter(([key, value]) => key.startsWith("answer:") && value.startsWith("checked:")).length;
+  const written = saved.filter(([key, value]) => isWrittenAnswer(key) && value.trim()).length;
+  byId("answers-total").hidden = answers + written === 0;
+  byId("answers-total").textContent =
+    `${count(answers, "réponse vérifiée", "réponses vérifiées")} dans les questions, ` +
+    `${count(written, "réponse rédigée", "réponses rédigées")} dans les TP.`;
 });
 
 byId("export").addEventListener("click", () => {
