@@ -85,6 +85,14 @@ def test_quick_looks_elsewhere_leave_it(reader, passage, site_url):
     assert_reading(passage)
 
 
+def test_time_spent_on_it_does_not_count_for_a_look_further_up(reader, passage, site_url):
+    reader.clock.fast_forward("02:00")
+    reader.evaluate("scrollBy(0, -5 * innerHeight)")
+    spend(reader, QUICK_LOOK_S)
+    resume(reader, site_url)
+    assert_reading(passage)
+
+
 def test_reading_on_moves_it_at_once(reader, passage, site_url):
     resume(reader, site_url)
     spend(reader, 5, step=0)

@@ -70,8 +70,9 @@ def test_an_updated_site_replaces_the_copy(reader, host):
     old = re.search(r"site\.\w+\.css", file.read_text("utf-8"))[0]
     styles = host.folder / "_static/cours"
     (styles / old).rename(styles / "site.NEWSTYLE.css")
-    html = file.read_text("utf-8").replace("première", "seconde").replace(old, "site.NEWSTYLE.css")
-    file.write_text(html, "utf-8")
+    for page in host.folder.rglob("*.html"):
+        html = page.read_text("utf-8").replace("première", "seconde")
+        page.write_text(html.replace(old, "site.NEWSTYLE.css"), "utf-8")
     host.deploy()
 
     visit(reader, host.url + NEXT_LESSON)

@@ -110,7 +110,9 @@ export function followReading() {
     if (document.hidden) return;
     // Quick looks do not add up when the reader goes on reading in another tab between them.
     if (elsewhere.since !== bookmarkDate()) elsewhere = { since: bookmarkDate(), ms: 0 };
-    else if (lastGesture !== null) elsewhere.ms += Math.min(performance.now() - lastGesture, LONGEST_PAUSE_MS);
+    else if (lastGesture !== null && !following) {
+      elsewhere.ms += Math.min(performance.now() - lastGesture, LONGEST_PAUSE_MS);
+    }
     lastGesture = performance.now();
     if (timer === null) decideAtRest();
   }
