@@ -79,7 +79,8 @@ function screensFromBookmark() {
 export function followReading() {
   if (!chapter) return;
   const bookmarkDate = () => read(`opened:${lastChapter()}`);
-  // On a first visit there is no bookmark to protect, until the reader follows a link away from one.
+  // On a first visit the bookmark goes wherever the reader scrolls, until it is worth protecting:
+  // the reader has had time to read, or follows a link away from it.
   let firstVisit = !lastChapter();
   let following = firstVisit;
   let elsewhere = { since: bookmarkDate(), ms: 0 };
@@ -88,6 +89,7 @@ export function followReading() {
   if (firstVisit) moveBookmark();
 
   function decide() {
+    firstVisit &&= performance.now() < READING_MS || !storedPassage();
     const distance = screensFromBookmark();
     const reach = following ? SKIPPED : AT_BOOKMARK;
     following = distance < reach || (firstVisit && distance < Infinity) || elsewhere.ms >= READING_MS;
