@@ -18,6 +18,8 @@ from system.hosting import ROOT, SITE_DIR
 
 PDF_DIR = SITE_DIR.parent / "pdf"
 WITH, WITHOUT = "cours-avec-solutions", "cours-sans-solutions"
+# Without headers and page numbers, which would cut a sentence that straddles two pages.
+BODY = (0, 65, 600, 780)
 SHEETS = sorted(
     f"{page.parent.name}/{page.stem}"
     for pattern in ("enseigner/td*.md", "enseigner/examen*.md", "tp/tp*.md")
@@ -32,9 +34,17 @@ def squeezed(text):
 
 
 def read(pdf):
-    """Without headers and page numbers, which would cut a sentence that straddles two pages."""
     with pymupdf.open(pdf) as document:
-        return squeezed("".join(page.get_text(clip=(0, 65, 600, 780)) for page in document))
+        return squeezed("".join(page.get_text(clip=BODY) for page in document))
+
+
+def leaves(pdf):
+    """The text before the hints and from them on, which double-sided printing must keep apart."""
+    with pymupdf.open(pdf) as document:
+        pages = [squeezed(page.get_text(clip=BODY)) for page in document]
+    [cut] = [index for index, text in enumerate(pages) if text.startswith("Indications")]
+    assert cut % 2 == 0
+    return "".join(pages[:cut]), "".join(pages[cut:])
 
 
 def parse(file):
@@ -126,6 +136,18 @@ def test_a_subject_leaks_no_answer(site_dir, sheet):
     assert not re.search("Corrigé|Solution", subject)
 
 
+@pytest.mark.parametrize("sheet", [sheet for sheet in SHEETS if sheet.startswith("enseigner/td")])
+def test_the_hints_of_a_subject_are_on_a_leaf_that_can_be_withheld(site_dir, sheet):
+    page = parse(site_dir / f"{sheet}.html")
+    hints = [hint.extract() for hint in page.select(".hint")]
+    phrases = set().union(*map(sentences, hints))
+    phrases = {phrase for phrase in phrases if phrase not in squeezed(page.get_text())}
+    handed, withheld = leaves(PDF_DIR / f"{Path(sheet).name}-sujet.pdf")
+    assert phrases
+    assert [phrase for phrase in phrases if phrase in handed or phrase not in withheld] == []
+    assert len(re.findall(r"Exercice\d+\.\d+", withheld)) == len(hints)
+
+
 SHEET = """---
 orphan: true
 ---
@@ -205,7 +227,10 @@ def test_the_site_offers_a_pdf_only_while_it_is_current(course):
     subject = read(course.folder / "pdf/td1-sujet.pdf")
     assert squeezed("ce résultat (théorème 1.1) : ∇ ‖ x⁻⁶ xₖ 2ᵉ, a_b#c & 5 % {b} ~ \\.") in subject
     assert squeezed("∇f ‖g‖ 10⁻⁶ xₖ 2ᵉ ✓ -- `` " + "un mot " * 30) in subject
-    assert "Patience" in subject
+    handed, withheld = leaves(course.folder / "pdf/td1-sujet.pdf")
+    assert "Patience" not in handed
+    assert withheld.endswith("Exercice1.2.Patience.")
+    assert "Indication.Patience" in read(course.folder / "pdf/td1-corrige.pdf")
     assert "C’estfait" not in subject
     assert "C’estfait" in read(course.folder / "pdf/td1-corrige.pdf")
     assert "Voirlescript" not in read(course.folder / f"pdf/{WITH}.pdf")

@@ -115,7 +115,10 @@ class Blocks:
         words = self.inline.convert(title.children)
         words = rf"\texorpdfstring{{{words}}}{{{text.bookmark(title.astext())}}}"
         heading = _HEADINGS[min(depth, len(_HEADINGS) - 1)]
-        return f"\\{heading}{{{number}}}{{{words}}}{{{anchors}}}\n\n{self.convert(content)}"
+        opening = "\\newleaf\n" if node.get("own_leaf") else ""
+        return (
+            f"{opening}\\{heading}{{{number}}}{{{words}}}{{{anchors}}}\n\n{self.convert(content)}"
+        )
 
     def _paragraph(self, node: nodes.paragraph) -> str:
         if any(isinstance(child, nodes.math_block) for child in node.children):

@@ -17,7 +17,7 @@ from sphinx.util.display import status_iterator
 from coursekit.pdf import text
 from coursekit.pdf.blocks import Blocks, environment
 from coursekit.pdf.documents import FIGURES, STAMPS, STYLES, TEX, Document, documents, stamps
-from coursekit.pdf.editions import fit_for_paper, remove_answers
+from coursekit.pdf.editions import fit_for_paper, remove_answers, set_hints_apart
 from coursekit.pdf.inline import PAGE_MARK, Inline, Links
 
 
@@ -67,14 +67,16 @@ class PdfBuilder(Builder):
                     file.unlink()
         (self.outdir / STAMPS).write_text(json.dumps(stamps(self.env)))
 
-    def _tree(self, page: str, solutions: bool) -> nodes.document:
+    def _tree(self, page: str, document: Document) -> nodes.document:
         if page not in self._pages:
             self._pages[page] = self.env.get_and_resolve_doctree(page, self, tags=self.tags)
             fit_for_paper(self._pages[page], self.env, page)
-        if solutions:
+        if document.solutions:
             return self._pages[page]
         subject = self._pages[page].deepcopy()
         remove_answers(subject)
+        if document.subject:
+            set_hints_apart(subject)
         return subject
 
     def _figure_name(self, image: nodes.image) -> str:
@@ -106,7 +108,7 @@ class PdfBuilder(Builder):
         }
 
     def _latex(self, document: Document) -> str:
-        trees = {page: self._tree(page, document.solutions) for page in document.pages}
+        trees = {page: self._tree(page, document) for page in document.pages}
         links = Links(trees, self.config.site_url)
         body = [_definition(*macro) for macro in self.config.math_macros.items()] + [r"\opening"]
         for part in document.parts:

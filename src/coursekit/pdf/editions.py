@@ -1,4 +1,4 @@
-"""Adapts a page to paper, and takes the answers out of a subject."""
+"""Adapts a page to paper, and takes the answers and hints out of a subject."""
 
 import re
 from collections.abc import Callable
@@ -53,3 +53,21 @@ def remove_answers(tree: nodes.Element) -> None:
     _remove(tree, lambda node: isinstance(node, box) and node["kind"] in _ANSWERS)
     for item in tree.findall(nodes.list_item):
         item["classes"] = [name for name in item["classes"] if name != "correct"]
+
+
+def set_hints_apart(tree: nodes.Element) -> None:
+    """Moves them to a last section, on a leaf of its own, which the lecturer may withhold."""
+    page = next(tree.findall(nodes.section))
+    hints, exercise = [], ""
+    for node in list(page.findall(box)):
+        if node["kind"] == "exercise":
+            exercise = node.title[0].astext()
+        elif node["kind"] == "hint":
+            node.parent.remove(node)
+            if exercise:
+                node.title[0] = nodes.inline("", exercise, classes=["box-kind"])
+            hints.append(node)
+    if hints:
+        words = (child.deepcopy() for child in page[0].children)
+        title = nodes.title("", f"Indications{SPACE}· ", *words)
+        page += nodes.section("", title, *hints, own_leaf=True)
