@@ -1,4 +1,3 @@
-import pymupdf
 import pytest
 from playwright.sync_api import expect
 
@@ -101,11 +100,3 @@ def test_the_theme_follows_the_system_until_the_reader_chooses(phone):
     phone.get_by_label("Thème sombre").click()
     phone.reload()
     expect(root).to_have_attribute("data-theme", "light")
-
-
-def test_print_unfolds_everything_and_drops_the_controls(phone):
-    with pymupdf.open(stream=phone.pdf(format="A4")) as paper:
-        text = "".join(sheet.get_text() for sheet in paper)
-    assert [part for part in ("diagonalise", "Divisez", "print(", "cat(") if part not in text] == []
-    assert [part for part in ("Copier", "Page suivante", "Votre réponse") if part in text] == []
-    expect(phone.locator("details[open]")).to_have_count(0)

@@ -80,6 +80,7 @@ class GatherExercises(SphinxPostTransform):
             return []
         statement, *helps = (self._reprint(passage, label, sheet) for passage in passages)
         framed = as_box(self.env, statement)
+        framed["data"]["sheet"] = sheet  # Tells the theme that this page is a subject.
         link = reference("ref", label, framed.title[0].astext(), sheet)
         framed.title[0] = nodes.inline("", "", link, classes=["box-kind"])
         if placeholder["minutes"]:
