@@ -1,8 +1,8 @@
 """Every variant that a seed can draw is checked, starting from what its statement prints."""
 
-import itertools
 import re
 from fractions import Fraction
+from types import SimpleNamespace
 
 import autograd
 import numpy as np
@@ -15,9 +15,13 @@ from coursekit import tex
 from coursekit.paths import ROOT
 from coursekit.teaching import first_exam, second_exam
 from coursekit.teaching.exact import Polynomial, array, to_tex
+from coursekit.teaching.family import NEIGHBOURS, PERIOD, family
 from coursekit.teaching.variants import PAPERS, draw
 
 PAGES = {"first": "examen1.md", "second": "examen2.md"}
+# The two orthogonalities that the questions ask to check, and data of the statement.
+ALWAYS_ZERO = {"quad.g1 @ quad.b", "quad.b @ quad.A @ quad.d1"}
+RESTATED = {"kkt.form", "kkt.normal"}
 
 
 def floats(value):
@@ -37,16 +41,37 @@ def read(polynomial, names="x y"):
     return lambda z: eval(code, {name: z[i] for i, name in enumerate(names.split())})
 
 
-def shown(paper, seed):
-    page = (ROOT / "docs" / "enseigner" / PAGES[paper]).read_text(encoding="utf-8")
-    values, found = draw(paper, seed), []
-    tex.replace_macro(page, "var", lambda code: found.append(to_tex(eval(code, values))) or "")
+def variants(exercise):
+    return [exercise.draw(seed) for seed in range(PERIOD + 1)]
+
+
+def page_of(paper):
+    return (ROOT / "docs" / "enseigner" / PAGES[paper]).read_text(encoding="utf-8")
+
+
+def shown(text, paper, seed):
+    """What each expression of a passage prints."""
+    values, found = draw(paper, seed), {}
+
+    def note(code):
+        found[code] = to_tex(eval(code, values))
+        return ""
+
+    tex.replace_macro(text, "var", note)
     return found
+
+
+def answers(paper, seed):
+    """Every value that the solutions print, but for those that no student works out."""
+    questions = re.findall(r"^:::\{marked\}$(.*?)^:::$", page_of(paper), re.MULTILINE | re.DOTALL)
+    solutions = "".join(question.split("\n---\n")[1] for question in questions)
+    found = shown(solutions, paper, seed)
+    return {code: text for code, text in found.items() if code not in ALWAYS_ZERO | RESTATED}
 
 
 def test_cubic():
     point = np.array([0.3, -0.7])
-    for v in first_exam.cubic.variants:
+    for v in variants(first_exam.cubic):
         f = read(v.f)
         grad, hess = autograd.grad(f), autograd.hessian(f)
         same(grad(point), [read(v.fx)(point), read(v.fy)(point)])
@@ -63,6 +88,9 @@ def test_cubic():
         d = -grad(np.zeros(2))
         same([*d, -d @ d, f(0.3 * d)], [*v.d, v.slope, read(v.phi, "t")([0.3])])
         steps, tests = map(floats, v.trials.rows.values())
+        same([*steps * 2 ** np.arange(len(steps))], v.first)
+        same(read(v.divisor, "t")([1]), d @ d)
+        assert len(steps) in (3, 4)
         same([1 + f(step * d) / (step * d @ d) for step in steps], tests)
         same(read(v.psi, "t")([steps]), tests)
         accepted = [f(step * d) <= -float(v.c1) * step * d @ d for step in steps]
@@ -71,7 +99,7 @@ def test_cubic():
 
 
 def test_quadratic():
-    for v in first_exam.quadratic.variants:
+    for v in variants(first_exam.quadratic):
         f = read(v.f)
         A, b = autograd.hessian(f)(np.zeros(2)), -autograd.grad(f)(np.zeros(2))
         same([*A, b, np.linalg.solve(A, b)], [*v.A, v.b, v.minimum])
@@ -85,22 +113,27 @@ def test_quadratic():
         same(path[1:], [v.z1, v.z2])
         same([path[1], path[2] - path[1]], [v.alpha0 * v.b, v.alpha1 * v.d1])
         same([A @ path[1] - b, v.d1 + v.g1], [v.g1, v.beta * v.b])
+        d1 = floats(v.d1)
+        same([A @ b, A @ d1], [v.Ad0, v.Ad1])
+        same([b @ b, b @ A @ b, d1 @ A @ d1], [v.square0, v.curvature0, v.curvature1])
+        same([np.linalg.cond(A), np.sum(floats(v.g1) ** 2)], [v.kappa, v.square1])
+        assert v.g1 @ v.b == v.b @ v.A @ v.d1 == 0
         assert list(v.z2) == list(v.minimum) != list(v.z1)
 
 
 def test_the_quadratics_are_not_one_exercise_in_disguise():
-    assert len({v.L / v.mu for v in first_exam.quadratic.variants}) >= 4
+    assert len({v.L / v.mu for v in variants(first_exam.quadratic)}) >= 4
 
 
 def test_logbook():
-    for v in first_exam.logbook.variants:
+    for v in variants(first_exam.logbook):
         curvatures, step = floats([v.mu, v.L]), float(v.step)
         log = floats([v.log.rows["x_k"], v.log.rows["y_k"]]).T
         same(log[1:], log[:-1] - step * curvatures * log[:-1])
-        same(log[1] / log[0], v.factors)
+        same(log[1] / log[0], [v.x_factor, v.y_factor])
         assert all(np.diff(log**2 @ curvatures) < 0)
-        assert 0 < v.factors[0] < 1 < -v.factors[1]
-        same(v.threshold * v.L, 2)
+        assert 0 < v.x_factor < 1 < -v.y_factor
+        same([v.threshold * v.L, v.kappa * v.mu], [2, v.L])
 
         def rate(alpha, beta, curvatures=curvatures):
             alpha, beta = float(alpha), float(beta)
@@ -113,7 +146,7 @@ def test_logbook():
 
 
 def test_newton():
-    for v in second_exam.newton.variants:
+    for v in variants(second_exam.newton):
         f, z = read(v.f), floats(v.start)
         grad, hess = autograd.grad(f), autograd.hessian(f)
         g, H, well = grad(z), hess(z), np.array([np.sqrt(v.s), 0])
@@ -132,7 +165,7 @@ def test_newton():
 
 
 def test_bfgs():
-    for v in second_exam.bfgs.variants:
+    for v in variants(second_exam.bfgs):
         s, y = -floats(v.g0), floats(v.g1 - v.g0)
         update = optimize.BFGS(init_scale=1.0)
         update.initialize(2, "inv_hess")
@@ -141,11 +174,12 @@ def test_bfgs():
         same([s, y, *H, -H @ floats(v.g1)], [v.s, v.y, *v.H, v.d])
         same([y @ s, 1 / (y @ s), floats(v.g1) @ floats(v.d)], [v.curvature, v.rho, v.slope])
         same([floats(v.V) @ y, s @ floats(v.V)], 0)
+        same(floats(v.V).T @ floats(v.V), v.VtV)
         assert v.slope < 0 < v.curvature
 
 
 def test_projection():
-    for v in second_exam.projection.variants:
+    for v in variants(second_exam.projection):
         target, form = floats([v.p, v.q]), read(v.form)
 
         def solve(*constraints, target=target):
@@ -170,11 +204,11 @@ def test_projection():
         first = solve(half_plane(0))
         same([*first.x, *first.multipliers], [*v.on_line, v.line_multiplier], atol=1e-5)
         assert min(v.lambda1, v.lambda2, v.q, -v.on_line[1]) > 0
-        assert form(target) > v.c
+        assert form(target) == v.form_at_target > v.c
 
 
 def test_stops():
-    for v in second_exam.stops.variants:
+    for v in variants(second_exam.stops):
         x, h, scale, tol = (10.0**power for power in (v.far, v.h, v.flat, v.tol))
         assert x + h == x == x - h
         assert round(np.log10(np.spacing(x))) == v.spacing > v.h
@@ -186,8 +220,8 @@ def test_stops():
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_every_value_on_a_paper_is_small_and_well_typeset(paper):
-    for seed in range(max(len(exercise.variants) for exercise in PAPERS[paper].values())):
-        for text in shown(paper, seed):
+    for seed in range(PERIOD + 1):
+        for text in shown(page_of(paper), paper, seed).values():
             assert not re.search(
                 r"[-+]\s*[-+]|(?<![\d^_])[01](?=[a-z]|\\[al])|\}\{1\}|\d\.\d\D(?!m)", text
             )
@@ -199,12 +233,37 @@ def test_every_value_on_a_paper_is_small_and_well_typeset(paper):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-def test_consecutive_seeds_differ_in_every_exercise(paper):
-    for exercise in PAPERS[paper].values():
-        count = len(exercise.variants)
-        assert count >= 30
-        texts = [repr(exercise.draw(seed)) for seed in range(count + 1)]
-        assert all(a != b for a, b in itertools.pairwise(texts))
+def test_no_answer_can_be_copied_from_the_site_or_from_a_neighbour(paper):
+    published = answers(paper, 0)
+    assert {code.strip("-1 ").split(".")[0].split()[-1] for code in published} == set(PAPERS[paper])
+    for start in (1, 10**9 - 2 * PERIOD):
+        papers = [answers(paper, seed) for seed in range(start, start + 2 * PERIOD)]
+        for index, mine in enumerate(papers):
+            for other in (published, *papers[index + 1 : index + NEIGHBOURS]):
+                assert mine.items() & other.items() == set(), start + index
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_the_answers_to_an_exercise_come_back_only_after_the_period(paper):
+    papers = [answers(paper, seed) for seed in range(1, PERIOD + 2)]
+    assert papers[0] == papers[-1]
+    for name in PAPERS[paper]:
+        keys = {tuple(text for code, text in one.items() if f"{name}." in code) for one in papers}
+        assert len(keys) == PERIOD
+
+
+def test_the_guarantee_is_the_one_that_lecturers_are_told():
+    assert (NEIGHBOURS, PERIOD) == (4, 32)
+
+
+def test_a_family_whose_data_differ_but_not_its_answers_is_refused():
+    @family(published={"n": 0}, n=range(100))
+    def remainder(n):
+        return SimpleNamespace(n=n, answer=n % NEIGHBOURS)
+
+    assert remainder.draw(0).answer == 0
+    with pytest.raises(ValueError, match="remainder has too few variants"):
+        remainder.draw(1)
 
 
 def test_the_published_variant_does_not_move():

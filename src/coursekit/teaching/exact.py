@@ -16,6 +16,11 @@ def array(entries: Any) -> Array:
     return np.vectorize(Fraction, otypes=[object])(np.array(entries, dtype=object))
 
 
+def fractions(text: str) -> list[Fraction]:
+    """From « 1/2 1 3/2 »."""
+    return [Fraction(word) for word in text.split()]
+
+
 def is_simple(*values: Number | Array, numerator: int, denominator: int) -> bool:
     """Whether every entry stays within these bounds, so that it can be handled by hand."""
     entries = [Fraction(entry) for value in values for entry in np.array(value, dtype=object).flat]
