@@ -76,7 +76,7 @@ lint: setup ## Run ruff, mypy and ESLint
 test: lint doctest ## Run the linters, the doctests and pytest
 	$(BIN)/pytest -q -n 2 --ignore tests/system
 
-check: pdf ## Run the checks that need R, Chromium and TeX
+check: pdf ## Run the checks that need R, TeX, Chromium, Firefox and WebKit
 	$(call need,Rscript,R (Rscript))
 	@$(MAKE) --no-print-directory html
 	$(BIN)/pytest -q -n 2 tests/system
