@@ -139,11 +139,11 @@ def test_a_subject_leaks_no_answer(site_dir, sheet):
 @pytest.mark.parametrize("sheet", [sheet for sheet in SHEETS if sheet.startswith("enseigner/td")])
 def test_the_hints_of_a_subject_are_on_a_leaf_that_can_be_withheld(site_dir, sheet):
     page = parse(site_dir / f"{sheet}.html")
-    hints = [hint.extract() for hint in page.select(".hint")]
+    hints = page.select(".hint")
     phrases = set().union(*map(sentences, hints))
-    phrases = {phrase for phrase in phrases if phrase not in squeezed(page.get_text())}
     handed, withheld = leaves(PDF_DIR / f"{Path(sheet).name}-sujet.pdf")
     assert phrases
+    assert "Indication" not in handed
     assert [phrase for phrase in phrases if phrase in handed or phrase not in withheld] == []
     assert len(re.findall(r"Exercice\d+\.\d+", withheld)) == len(hints)
 
