@@ -117,3 +117,14 @@ def test_missing_matplotlib_is_explained():
     code = "import sys; sys.modules['matplotlib'] = None; import thalweg.ix, thalweg.plot"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "pip install matplotlib" in done.stderr
+
+
+def test_without_a_window_show_saves_each_figure_and_says_where(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    plot.figure("trajet")
+    plt.figure()
+    plot.show("essai")
+    files = sorted(tmp_path.resolve().iterdir())
+    assert [file.name for file in files] == ["essai-2.png", "essai-trajet.png"]
+    printed = capsys.readouterr().out
+    assert all(str(file) in printed and plt.imread(file).size for file in files)

@@ -1,6 +1,6 @@
 """Les figures du cours : lignes de niveau, trajectoires, courbes de convergence.
 
-Seul ce module a besoin de Matplotlib, que fournit l’option ``plot`` du paquet.
+Seul ce module a besoin de Matplotlib, qui s’installe par ``python -m pip install matplotlib``.
 """
 
 try:
@@ -12,6 +12,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from thalweg.plot.curves import compare, convergence
+from thalweg.plot.display import show
 from thalweg.plot.layout import figure, legend
 from thalweg.plot.maps import contours, path
 from thalweg.plot.styles import INK, MUTED, PALETTE, color, style
@@ -27,5 +28,6 @@ __all__ = [
     "figure",
     "legend",
     "path",
+    "show",
     "style",
 ]
