@@ -5,19 +5,20 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from coursekit.nodes import cell
 from coursekit.paths import GALLERY_PAGES, gallery_sources, lessons, page_script
 
 DPI = 220
 
-_FRENCH = [
-    (r"(?s)\.\. only:: html\n\n +\.\. note::\n +:class: sphx-glr-download-link-note.*?\.\n\n", ""),
-    (r" *\.\. container:: sphx-glr-download sphx-glr-download-zip\n\n.*\n", ""),
-    (r"Download Jupyter notebook: \S+", "Télécharger le notebook"),
-    (r"Download Python source code: \S+", "Télécharger le script"),
-]
+# sphinx-gallery's downloads cannot install thalweg: the page offers ours, under its title.
+_DOWNLOAD_NOTE = re.compile(
+    r"(?s)\.\. only:: html\n\n +\.\. note::\n +:class: sphx-glr-download-link-note.*?\.\n\n"
+)
+_FOOTER = ".. _sphx_glr_download_"
 
 
 def figure_file(pages: Path, script: Path, name: str) -> Path:
@@ -83,12 +84,31 @@ def _translate(app: Sphinx, docname: str, source: list[str]) -> None:
     script = page_script(app.srcdir, docname)
     if script is None:
         return
-    for english, french in _FRENCH:
-        source[0] = re.sub(english, french, source[0])
+    source[0] = _DOWNLOAD_NOTE.sub("", source[0]).partition(_FOOTER)[0]
     chapter = re.match(r"\d+", script.stem)
     if chapter and int(chapter[0]) in lessons(app.env):
-        back = f"Cet exemple accompagne le :chapter:`{int(chapter[0])}`.\n\n"
-        source[0] = source[0].replace(".. _sphx_glr_download_", f"{back}.. _sphx_glr_download_")
+        source[0] += f"Cet exemple accompagne le :chapter:`{int(chapter[0])}`.\n"
+
+
+def _note_code(app: Sphinx, page: nodes.document) -> None:
+    """Just before each block, which sphinx-gallery later breaks into tokens."""
+    if page_script(app.srcdir, app.env.docname) is None:
+        return
+    for block in list(page.findall(nodes.literal_block)):
+        if block.get("language") == "Python":
+            note = nodes.comment(example_code=block.astext().strip("\n"))
+            block.parent.insert(block.parent.index(block), note)
+
+
+def runnable_content(page: nodes.document) -> nodes.document:
+    """A copy of an example's page, with its code as cells and without what running them shows."""
+    content = page.deepcopy()
+    for node in list(content.findall(nodes.Element)):
+        if "example_code" in node:
+            node.parent[node.parent.index(node) + 1] = cell(code=node["example_code"], data={})
+        elif {"sphx-glr-script-out", "gallery-figure"} & set(node["classes"]):
+            node.parent.remove(node)
+    return content
 
 
 def setup(app: Sphinx) -> None:
@@ -96,3 +116,4 @@ def setup(app: Sphinx) -> None:
     # After the builder has noted the settings, so that this one does not make it rewrite the site.
     app.connect("builder-inited", _share_the_work, priority=100)
     app.connect("source-read", _translate)
+    app.connect("doctree-read", _note_code)

@@ -15,6 +15,9 @@ the solution's lines and the answers, and the build requires the checker to acce
 In `{starter} TASK`, the lines between `# >>> a hint` and `# <<<` are the solution. TASK is a key of
 `thalweg.tp.TASKS`, and the block's last function is the one checked. `{practical}` is the page's
 overview and `{marking}` its table of points.
+
+On the handout, a task without a starter is followed by room for a written answer. Readers' answers
+are stored under the task's number, so inserting a task moves them to another question.
 """
 
 import ast
@@ -33,9 +36,10 @@ from sphinx.util.typing import OptionSpec
 from coursekit.boxes import Box, Overview
 from coursekit.code_blocks import listing
 from coursekit.nodes import box, cell, hidden_code, make_box, table_content
-from coursekit.notebooks import notebook_path, to_notebook, write_notebook
+from coursekit.notebooks import notebook_path
 from coursekit.paths import SOLVED
 from coursekit.references import reference
+from coursekit.written_answers import written_answer
 from thalweg.french import SPACE
 from thalweg.tp import TASKS
 
@@ -117,8 +121,10 @@ class Task(Box):
         rest = statement.children[len(frame) - 1 :]
         if self.env.docname.endswith(SOLVED):
             return [frame, *rest, self._answer(cuts[0] + 1, cuts[1], criteria)]
-        coding = any(line.lstrip("`").startswith("{starter}") for line in self.content)
-        return [frame, *rest, nodes.comment(answer_space=not coding)]
+        if any(line.lstrip("`").startswith("{starter}") for line in self.content):
+            return [frame, *rest]
+        label = f"Votre réponse à la question{SPACE}{number}"
+        return [frame, *rest, written_answer(name=frame["ids"][0], label=label)]
 
     def _inline(self, text: str) -> list[nodes.Node]:
         return self.parse_inline(text, lineno=self.lineno)[0]
@@ -201,23 +207,22 @@ class SumMarks(SphinxTransform):
         return table_content(("Question", "Minutes", "Points"), rows, widths=(4, 1, 1))
 
 
-def _offer_notebook(
+def _end_with_remarks(app: Sphinx, document: nodes.document) -> None:
+    """Room for the unmarked questions that close a handout."""
+    page = app.env.docname
+    if not page.endswith(SOLVED) and any("task" in node for node in document.findall(box)):
+        name = f"{page.rpartition('/')[2]}-remarques"
+        document += written_answer(name=name, label="Vos essais et remarques", optional=True)
+
+
+def _name_notebook(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
 ) -> None:
-    """The page's notebook, with room for the written answers."""
     if doctree is None or not any("task" in node for node in doctree.findall(box)):
         return
-    content = doctree.deepcopy()
-    for space in list(content.findall(nodes.comment)):
-        if space.get("answer_space"):
-            frame = make_box("answer", "Votre réponse")
-            frame += nodes.paragraph("", "Double-cliquez ici pour la rédiger.")
-            space.parent.replace(space, frame)
-    path = notebook_path(page)
-    write_notebook(to_notebook(app, page, content.children), app.outdir / path)
-    label = "Notebook corrigé" if page.endswith(SOLVED) else "Notebook de départ"
-    offered = [item for item in context.get("downloads", []) if item["url"] != path]
-    context["downloads"] = [{"label": label, "url": path}, *offered]
+    for item in context.get("downloads", []):
+        if item["url"] == notebook_path(page):
+            item["label"] = "Notebook corrigé" if page.endswith(SOLVED) else "Notebook de départ"
 
 
 def setup(app: Sphinx) -> None:
@@ -226,5 +231,6 @@ def setup(app: Sphinx) -> None:
     app.add_directive("starter", Starter)
     app.add_directive("marking", Marking)
     app.add_transform(SumMarks)
-    # After the plain notebook, which this one replaces.
-    app.connect("html-page-context", _offer_notebook, priority=650)
+    app.connect("doctree-read", _end_with_remarks)
+    # After the notebook is offered.
+    app.connect("html-page-context", _name_notebook, priority=650)

@@ -1,12 +1,23 @@
 """An incremental build shows what a clean one would."""
 
+import base64
 import shutil
+import zipfile
 
 LESSON = "docs/cours/04-pas.md"
 
 
 def values(site):
     return [span.text for span in site.page("cours/04-pas").select(".value")]
+
+
+def published_wheel(site):
+    """The one on the site, which must be the one in the notebooks."""
+    [wheel] = site.folder.glob("html/paquet/*")
+    for notebook in ("cours/04-pas", "galerie/1-part/04_walk"):
+        text = (site.folder / f"html/notebooks/{notebook}.ipynb").read_bytes()
+        assert base64.b64encode(wheel.read_bytes()) in text
+    return wheel
 
 
 def test_a_change_in_the_package_reaches_numbers_and_figures_and_fails_doctest(fixture_site):
@@ -16,6 +27,7 @@ def test_a_change_in_the_package_reaches_numbers_and_figures_and_fails_doctest(f
     figure = site.folder / "html" / "_images" / "04_walk--erreur.png"
     drawn = figure.read_bytes()
     assert values(site) == ["76", "59"]
+    packed = published_wheel(site).read_bytes()
 
     with site.edited("src/thalweg/methods/gradient.py", "d = -f.grad(x)", "d = -f.grad(x) / 2"):
         # doctest comes first, so that html finds the shared doctrees already up to date.
@@ -28,6 +40,10 @@ def test_a_change_in_the_package_reaches_numbers_and_figures_and_fails_doctest(f
         assert values(site) == ["160", "126"]
         assert "itérations : 126" in site.page("galerie/1-part/04_walk").text
         assert figure.read_bytes() != drawn
+        source = zipfile.Path(published_wheel(site), "thalweg/methods/gradient.py").read_bytes()
+        assert b"d = -f.grad(x) / 2" in source
+    site.succeed()
+    assert published_wheel(site).read_bytes() == packed
 
 
 def test_a_change_in_a_script_reaches_the_lesson(fixture_site):
@@ -54,6 +70,8 @@ def test_a_deleted_script_leaves_no_page(fixture_site):
     shutil.copy(part / "04_walk.py", part / "04_other.py")
     fixture_site.succeed()
     assert page.exists()
+    assert len(list(fixture_site.folder.glob("html/*/galerie/1-part/04_other.*"))) == 2
     (part / "04_other.py").unlink()
     fixture_site.succeed()
     assert not page.exists()
+    assert list(fixture_site.folder.glob("html/*/galerie/1-part/04_other.*")) == []

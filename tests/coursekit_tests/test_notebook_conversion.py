@@ -68,7 +68,8 @@ def test_a_lesson_becomes_a_notebook_that_follows_its_source(fixture_site):
         "```r cat(",
     ):
         assert expected in text
-    [code] = [cell for cell in cells if cell["cell_type"] == "code"]
+    installation, code = [cell for cell in cells if cell["cell_type"] == "code"]
+    assert installation["metadata"] == {"jupyter": {"source_hidden": True}, "cellView": "form"}
     assert (code["source"], code["outputs"]) == ('print(f"{2 / 50:.2f}")', [])
 
     with fixture_site.edited("docs/cours/04-pas.md", "On diagonalise", "On calcule"):

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from html import unescape
@@ -40,6 +41,19 @@ def test_addresses_give_canonical_links_a_sitemap_and_a_way_to_report(published)
     (report,) = find(published, LESSON, r'href="([^"]*)">Signaler une erreur')
     assert report.startswith(f"{REPOSITORY}/issues/new?")
     assert f"{SITE}/{LESSON}" in parse_qs(urlsplit(report).query)["body"][0]
+
+
+def test_downloads_install_the_same_way_with_and_without_an_address(published, sample_dir):
+    def installation(site):
+        notebook = json.loads((site / "notebooks/cours/01-debut.ipynb").read_bytes())
+        return next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
+
+    assert installation(published) == installation(sample_dir)
+    example = "galerie/1-part/01_courbe"
+    script = f"scripts/{example}.py"
+    assert find(published, script, r"http\S+") == [f"{SITE}/{example}.html"]
+    assert find(sample_dir, script, "http") == []
+    assert find(published, script, "pip install.*") == find(sample_dir, script, "pip install.*")
 
 
 def test_a_description_is_the_front_matter_s_or_the_first_paragraph(sample_dir):

@@ -1,15 +1,17 @@
-"""Offers each lesson, and any other page that shows Python cells, as a Jupyter notebook."""
+"""Offers each lesson, and any other page that shows Python code, as a Jupyter notebook."""
 
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from coursekit.gallery import runnable_content
 from coursekit.nodes import cell
 from coursekit.notebooks.assembly import to_notebook, write_notebook
-from coursekit.paths import chapter_number
+from coursekit.page_files import remove_with_their_pages
+from coursekit.paths import chapter_number, page_script
 
-__all__ = ["notebook_path", "to_notebook", "write_notebook"]
+__all__ = ["notebook_path", "to_notebook"]
 
 FOLDER = "notebooks"
 
@@ -25,22 +27,18 @@ def _offer(
     """Written with its page, from the same tree, so that it is exactly as fresh."""
     path = notebook_path(page)
     (app.outdir / path).unlink(missing_ok=True)
-    downloads = context.get("downloads", [])
-    if doctree is None or any(item["url"].endswith(".ipynb") for item in downloads):
+    if doctree is None:
         return
+    if page_script(app.srcdir, page):
+        doctree = runnable_content(doctree)
     if chapter_number(page) is not None or doctree.next_node(cell) is not None:
         write_notebook(to_notebook(app, page, doctree.children), app.outdir / path)
-        context["downloads"] = [{"label": "Notebook Jupyter", "url": path}, *downloads]
-
-
-def _remove_orphans(app: Sphinx, exception: Exception | None) -> None:
-    folder = app.outdir / FOLDER
-    for file in folder.rglob("*.ipynb"):
-        if file.relative_to(folder).with_suffix("").as_posix() not in app.env.found_docs:
-            file.unlink()
+        context["downloads"] = [
+            {"label": "Notebook Jupyter", "url": path},
+            *context.get("downloads", []),
+        ]
 
 
 def setup(app: Sphinx) -> None:
-    # Late, so that a page which already offers a notebook of its own is left alone.
     app.connect("html-page-context", _offer, priority=600)
-    app.connect("build-finished", _remove_orphans)
+    remove_with_their_pages(app, FOLDER)

@@ -12,12 +12,16 @@ from sphinx.application import Sphinx
 
 from coursekit.nodes import box, cell
 from coursekit.notebooks.inline import Inline, unknown
+from coursekit.written_answers import written_answer
 
 
 @dataclass(frozen=True)
 class Prose:
+    """With a `name`, it has a cell to itself, whose id that is."""
+
     text: str
     opens_cell: bool = False
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Code:
     source: str
     output: str = ""
     folded: bool = False
+    name: str = ""
 
 
 Piece = Prose | Code
@@ -72,7 +77,13 @@ class Blocks:
         match node:
             case cell():
                 printed = "".join(f"{child.astext()}\n" for child in node.children[1:])
-                return [Code(node["code"], printed)]
+                fingerprint = node["data"].get("cell")
+                return [
+                    Code(node["code"], printed, name=f"code-{fingerprint}" if fingerprint else "")
+                ]
+            case written_answer():
+                text = f"**{node['label']}**\n\nDouble-cliquez ici pour écrire."
+                return [Prose(text, opens_cell=True, name=node["name"])]
             case box():
                 return self._box(node)
             case nodes.section():
