@@ -12,7 +12,7 @@ from jupyter_client.manager import KernelManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-_OURS = ("PYTHONPATH", "VIRTUAL_ENV", "MPLBACKEND")
+_OURS = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "VIRTUAL_ENV", "MPLBACKEND")
 PATIENCE = 600  # Seconds; pip may have to download SciPy.
 
 
@@ -71,8 +71,8 @@ def notebook_of(*sources):
 
 
 @functools.cache
-def _model(tmp_path_factory):
-    computer = Computer(tmp_path_factory.mktemp("model"))
+def _model(folder):
+    computer = Computer(folder)
     subprocess.run([sys.executable, "-m", "venv", computer.venv], check=True)
     computer.type("python -m pip install ipykernel")
     # Its copies then start without compiling the kernel again.
@@ -84,7 +84,7 @@ def _model(tmp_path_factory):
 def new_computer(tmp_path_factory):
     """It has pip and a Jupyter kernel, and nothing else."""
     computer = Computer(tmp_path_factory.mktemp("computer"))
-    model = _model(tmp_path_factory)
+    model = _model(tmp_path_factory.getbasetemp() / "model")
     shutil.copytree(model.venv, computer.venv, symlinks=True, copy_function=os.link)
     return computer
 
