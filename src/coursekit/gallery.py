@@ -108,6 +108,8 @@ def runnable_content(page: nodes.document) -> nodes.document:
             node.parent[node.parent.index(node) + 1] = cell(code=node["example_code"], data={})
         elif {"sphx-glr-script-out", "gallery-figure"} & set(node["classes"]):
             node.parent.remove(node)
+        elif isinstance(node, nodes.line_block) and not node.astext():
+            node.parent.remove(node)  # sphinx-gallery's spacer, after a final figure.
     return content
 
 
