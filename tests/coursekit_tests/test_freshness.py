@@ -70,8 +70,12 @@ def test_a_deleted_script_leaves_no_page(fixture_site):
     shutil.copy(part / "04_walk.py", part / "04_other.py")
     fixture_site.succeed()
     assert page.exists()
-    assert len(list(fixture_site.folder.glob("html/*/galerie/1-part/04_other.*"))) == 2
+    downloads = [
+        fixture_site.folder / f"html/{folder}/galerie/1-part/04_other.{suffix}"
+        for folder, suffix in (("notebooks", "ipynb"), ("scripts", "py"))
+    ]
+    assert all(file.exists() for file in downloads)
     (part / "04_other.py").unlink()
     fixture_site.succeed()
     assert not page.exists()
-    assert list(fixture_site.folder.glob("html/*/galerie/1-part/04_other.*")) == []
+    assert not any(file.exists() for file in downloads)
