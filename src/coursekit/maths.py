@@ -20,8 +20,8 @@ from sphinx.util.math import get_node_equation_number
 from sphinx.writers.html5 import HTML5Translator
 
 from coursekit.nodes import ancestors, box_title
-from coursekit.notebooks.macros import expand
 from coursekit.paths import NODE_MODULES, location
+from coursekit.tex import expand
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ _VOID = {"br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"}
 _BLOCKS = {"p", "div", "li", "dt", "dd", "td", "th", "summary", "figcaption", "caption", "br"}
 _SKIPPED = {
     *("headerlink", "eqno", "script-link", "toctree-wrapper", "backrefs", "cell-output"),
-    *("sphx-glr-thumbnails", "sphx-glr-footer", "sphx-glr-script-out"),
+    *("sphx-glr-thumbnails", "sphx-glr-script-out"),
 }
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 FROM_SUPERSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _UNIT = r"(?!\d*\s*(?:em|ex|pt|mu|cm|mm)\b)"
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
+_COMMAND = re.compile(r"\\[A-Za-z]+")
 
 
 def replace_macro(formula: str, name: str, replacement: Callable[[str], str]) -> str:
@@ -54,3 +56,37 @@ def split_mark(formula: str) -> tuple[str, str]:
     """The reason in a first line '% unchecked: the reason', and the formula without that line."""
     mark = re.match(r"\s*% unchecked: *(\S.*)\n", formula)
     return (mark[1], formula[mark.end() :]) if mark else ("", formula)
+
+
+def _take_argument(pending: list[str]) -> list[str]:
+    while pending[-1].isspace():
+        pending.pop()
+    if pending[-1] != "{":
+        return [pending.pop()]
+    taken, depth = [pending.pop()], 1
+    while depth:
+        taken.append(pending.pop())
+        depth += {"{": 1, "}": -1}.get(taken[-1], 0)
+    return taken[1:-1]
+
+
+def expand(formula: str, macros: dict[str, str]) -> str:
+    """`formula` on one line, with standard commands only: it works wherever it is pasted."""
+    pending = _TOKEN.findall(re.sub(r"(?<!\\)%.*", "", formula))[::-1]
+    done: list[str] = []
+    while pending:
+        token = pending.pop()
+        if token in macros:
+            pieces = re.split(r"#(\d)", macros[token])
+            count = max(map(int, pieces[1::2]), default=0)
+            try:
+                arguments = [_take_argument(pending) for _ in range(count)]
+            except IndexError:
+                return "".join(done) + "{"  # Left unbalanced, for KaTeX to say so.
+            for index, piece in reversed(list(enumerate(pieces))):
+                pending += (arguments[int(piece) - 1] if index % 2 else _TOKEN.findall(piece))[::-1]
+            continue
+        if done and token.isalpha() and _COMMAND.fullmatch(done[-1]):
+            done.append(" ")
+        done.append(token)
+    return re.sub(r"\s+", " ", "".join(done)).strip()

@@ -1,6 +1,6 @@
 import pytest
 
-from coursekit.maths import render
+from coursekit.maths import Formula, render
 from coursekit.passages import first_paragraph, passages, plain_text
 
 
@@ -13,7 +13,7 @@ from coursekit.passages import first_paragraph, passages, plain_text
     ],
 )
 def test_a_formula_reads_on_one_line(tex, text):
-    (formula,) = render([(tex, False)], {})
+    (formula,) = render([Formula(tex)])
     assert plain_text(f"Soit <b>{formula['html']}</b>.") == f"Soit {text}."
 
 

@@ -10,7 +10,7 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
-from coursekit.notebooks.macros import expand
+from coursekit.tex import expand
 
 _ENTITIES = {"<": "&lt;", "$": "<span>$</span>"}
 

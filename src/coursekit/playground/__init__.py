@@ -11,7 +11,7 @@ from sphinx.config import Config
 
 from coursekit.digests import text_digest
 from coursekit.nodes import box, cell
-from coursekit.paths import chapter_number
+from coursekit.paths import stored_name
 from coursekit.playground import assets
 from coursekit.playground.runtime.dependencies import Cell, Page
 
@@ -62,8 +62,7 @@ def _load(
     if page == READINGS_PAGE:
         name = "*"
     elif doctree is not None and doctree.next_node(cell) is not None:
-        chapter = chapter_number(page)
-        name = page if chapter is None else f"cours/{chapter}"
+        name = stored_name(page)
     else:
         return
     attributes: dict[str, Any] = {"data-page": name}
