@@ -38,7 +38,7 @@ class RecordingPanel extends scope.Panel {
 /** Draws a lab at a phone's width. */
 function render(name, settings) {
   const lab = scope.labs[name];
-  const panels = Object.entries(lab.panels).map(([key, { height }]) => [key, new RecordingPanel(320, height)]);
+  const panels = lab.panels.map((key) => [key, new RecordingPanel(300, 160)]);
   const state = { ...scope.initialState(lab.controls), ...settings };
   return { sentence: lab.draw(Object.fromEntries(panels), state), panels };
 }
@@ -51,8 +51,17 @@ scope.marks = (name, settings) => {
 
 scope.markup = (name, settings) => {
   const { sentence, panels } = render(name, settings);
-  return { sentence, svg: panels.map(([, panel]) => panel.title + panel.toSVG() + panel.legendHTML()).join("") };
+  return { sentence, svg: panels.map(([, panel]) => panel.title + panel.xLabel + panel.toSVG() + panel.legendHTML()).join("") };
 };
+
+/** For each knob: how far it hangs below its point and below the frame, or null if it is not shown. */
+scope.knobs = (name, settings) =>
+  render(name, settings)
+    .panels.filter(([, { grip }]) => grip)
+    .map(([, panel]) => {
+      const { knob, at } = panel.grip;
+      return knob && { point: knob[1] - at[1], frame: panel.y(panel.pointAt(knob)[1]) - panel.size[1] };
+    });
 
 for await (const line of createInterface({ input: process.stdin })) {
   try {

@@ -2,7 +2,9 @@
 
 import atexit
 import functools
+import itertools
 import json
+import random
 import subprocess
 from pathlib import Path
 
@@ -32,3 +34,40 @@ def extremes(control):
     if control["type"] == "slider":
         return [control["min"], control["max"]]
     return list(control.get("choices", [False, True]))
+
+
+def completed(name, changes):
+    """The state that the lab takes when `changes` are made to its initial state."""
+    source = "(n, s) => confine(labs[n].controls, { ...initialState(labs[n].controls), ...s })"
+    return js(source, name, changes)
+
+
+def random_state(name, generator):
+    def pick(control):
+        if control["type"] != "slider":
+            return generator.choice(extremes(control))
+        value = generator.uniform(control["min"], control["max"])
+        return generator.choice(control.get("stops") or [js("snap", control, value)])
+
+    return completed(name, {key: pick(control) for key, control in controls(name).items()})
+
+
+def presets(name):
+    source = """(name) => Object.values(labs[name].presets ?? {}).map((values) =>
+        typeof values === "function" ? values(initialState(labs[name].controls)) : values)"""
+    return [completed(name, changes) for changes in js(source.replace("\n", " "), name)]
+
+
+@functools.cache
+def states(name):
+    """Every corner of the controls' ranges, points inside, zeros, and the presets."""
+    ends = {key: extremes(control) for key, control in controls(name).items()}
+    corners = [dict(zip(ends, values, strict=True)) for values in itertools.product(*ends.values())]
+    generator = random.Random(0)
+    inside = [random_state(name, generator) for _ in range(40)]
+    zeros = {key: 0 for key, c in controls(name).items() if c.get("min", 1) <= 0}
+    return [completed(name, state) for state in [*corners, zeros]] + inside + presets(name)
+
+
+def query_of(name, state):
+    return js("(name, state) => writeQuery(name, labs[name].controls, state, '')", name, state)

@@ -1,6 +1,5 @@
 """What all labs share: French numbers, clipping, URLs, and sound output at any setting."""
 
-import itertools
 import random
 import re
 from urllib.parse import urlencode
@@ -11,28 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coursekit.labs.bundle import lab_names
-from coursekit_tests.labs_bridge import controls, extremes, js
+from coursekit_tests.labs_bridge import controls, js, presets, query_of, random_state, states
 
 READ = "(name, query) => readQuery(name, labs[name].controls, query)"
 WRITE = "(name, state, query) => writeQuery(name, labs[name].controls, state, query)"
 
 every_lab = pytest.mark.parametrize("name", lab_names())
-
-
-def random_state(name, generator):
-    def pick(control):
-        if control["type"] != "slider":
-            return generator.choice(extremes(control))
-        value = generator.uniform(control["min"], control["max"])
-        return generator.choice(control.get("stops") or [js("snap", control, value)])
-
-    return {key: pick(control) for key, control in controls(name).items()}
-
-
-def presets(name):
-    source = """(name) => Object.values(labs[name].presets ?? {}).map((values) =>
-        typeof values === "function" ? values(initialState(labs[name].controls)) : values)"""
-    return js(source.replace("\n", " "), name)
 
 
 @pytest.mark.parametrize(
@@ -68,12 +51,7 @@ def test_level_sets_lie_on_their_level():
 
 @every_lab
 def test_any_setting_gives_a_clean_drawing_and_sentence(name):
-    ends = {key: extremes(control) for key, control in controls(name).items()}
-    corners = [dict(zip(ends, values, strict=True)) for values in itertools.product(*ends.values())]
-    generator = random.Random(0)
-    inside = [random_state(name, generator) for _ in range(20)]
-    zeros = {key: 0 for key, c in controls(name).items() if c.get("min", 1) <= 0}
-    for state in [*corners, *inside, zeros, *presets(name)]:
+    for state in states(name):
         drawn = js("markup", name, state)
         assert not re.search("NaN|Infinity|undefined|null", drawn["svg"]), state
         assert len(drawn["svg"]) < 400_000, state
@@ -82,12 +60,35 @@ def test_any_setting_gives_a_clean_drawing_and_sentence(name):
 
 
 @every_lab
+def test_a_knob_is_always_there_and_hangs_clear_of_its_point(name):
+    fingertip, knob_radius = 30, 8
+    for state in states(name):
+        for knob in js("knobs", name, state):
+            assert knob, state
+            assert knob["point"] >= fingertip or knob["frame"] >= knob_radius, state
+
+
+@every_lab
+def test_no_address_takes_a_slider_out_of_the_range_that_other_controls_give_it(name):
+    sliders = {key: c for key, c in controls(name).items() if c["type"] == "slider"}
+    bounds = "(name, key, state) => bounds(labs[name].controls[key], state)"
+    for state in states(name):
+        for key, control in sliders.items():
+            low, high = js(bounds, name, key, state)
+            for value in (control["min"], control["max"], control["initial"]):
+                answer = js(READ, name, query_of(name, state | {key: value}))
+                assert low <= answer["state"][key] <= high
+                if value != control["initial"]:
+                    assert (control["label"] in answer["refused"]) != (low <= value <= high)
+
+
+@every_lab
 def test_any_state_survives_its_url(name):
     generator = random.Random(1)
     initial = js(READ, name, "")["state"]
-    for changes in [*presets(name), *(random_state(name, generator) for _ in range(10))]:
-        query = js(WRITE, name, initial | changes, "?autre=1")
-        assert js(READ, name, query) == {"state": initial | changes, "refused": []}
+    for state in [*presets(name), *(random_state(name, generator) for _ in range(10))]:
+        query = js(WRITE, name, state, "?autre=1")
+        assert js(READ, name, query) == {"state": state, "refused": []}
         assert js(WRITE, name, initial, query) == "autre=1"
 
 

@@ -195,6 +195,34 @@ def test_newton_names_each_failure(state, words):
     assert words in draw("newton", **state)["sentence"]
 
 
+CURED = {"amorti": True, "decale": True}
+
+
+@pytest.mark.parametrize("y", [-1.5, 0, 0.3])
+@pytest.mark.parametrize("x", [-2, -1.2, -1.01, -1, -0.99, -0.5, 0, 0.01, 1, 2])
+def test_newton_with_both_cures_ends_as_thalweg_does_and_says_why(x, y):
+    run = problems.terrain.solve([x, y], "newton", tol=1e-6, step="armijo", maxiter=150)
+    lab = draw("newton", fonction="p", x=x, y=y, **CURED)
+    path = points(lab["scene"], color="newton")
+    assert_same_path(path, run.trace.x, min(len(run.trace), 10))
+    assert ("au minimum local" in lab["sentence"]) == np.allclose(run.x, [1, 0], atol=1e-5)
+    assert ("finit au point selle" in lab["sentence"]) == np.allclose(run.x, [-1, 0], atol=1e-3)
+    assert ("pas minorée" in lab["sentence"]) == (run.fun < -100)
+
+
+def test_newtons_cures_hold_from_every_start_that_the_lesson_promises():
+    say = partial(js, "(states) => states.map((state) => marks('newton', state).sentence)")
+    abscissas = [n / 20 for n in range(-40, 41)]
+    starts = [{"fonction": "p", "x": x, "y": y} for x in abscissas for y in (-1.5, -0.01, 0, 0.7)]
+    for start, sentence in zip(starts, say([start | CURED for start in starts]), strict=True):
+        side = np.sign(start["x"] + 1)
+        assert {1: "minimum local", 0: "point selle", -1: "pas minorée"}[side] in sentence, start
+    damped = say([{"x": x, "amorti": True} for x in abscissas])
+    for x, sentence in zip(abscissas, damped, strict=True):
+        assert ("au minimum" if x else "Décalez-la") in sentence, x
+    assert all("au minimum" in text for text in say([{"x": x} | CURED for x in abscissas]))
+
+
 RACES = {
     "rosenbrock": (problems.rosenbrock, {"step": 0.001, "beta": 0.9}),
     "vallee": (problems.valley(100), {"step": 2 / 121, "beta": 81 / 121}),
@@ -228,14 +256,14 @@ def test_the_trust_region_step_minimises_the_model(on_terrain, x, y, radius):
     here = np.array([x, y])
     g, H = problem.jac(here), problem.hess(here)
     lab = draw("region-de-confiance", fonction=name, x=x, y=y, rayon=radius)
-    step = points(lab["map"], label="pas")[1] - here
+    step = points(lab["disc"], label="pas")[1] - here
     model = lambda s: s @ g + np.sum(s @ H * s, axis=-1) / 2
     angles, lengths = np.meshgrid(np.linspace(0, 2 * np.pi, 720), np.linspace(0, radius, 50))
     disc = np.c_[(lengths * np.cos(angles)).ravel(), (lengths * np.sin(angles)).ravel()]
     assert np.linalg.norm(step) <= radius * (1 + 1e-9)
     assert model(step) <= model(disc).min() + 1e-9
     if g.any():
-        cauchy = points(lab["map"], "mark", label="point de Cauchy")[0] - here
+        cauchy = points(lab["disc"], "mark", label="point de Cauchy")[0] - here
         along = -np.outer(np.linspace(0, radius, 200), g / np.linalg.norm(g))
         assert model(step) - 1e-9 <= model(cauchy) <= model(along).min() + 1e-9
         rho = (problem.fun(here + step) - problem.fun(here)) / model(step)
@@ -245,8 +273,23 @@ def test_the_trust_region_step_minimises_the_model(on_terrain, x, y, radius):
 @pytest.mark.parametrize("y", [0, 0.3])
 def test_the_trust_region_step_leaves_a_saddle(y):
     lab = draw("region-de-confiance", fonction="p", x=-1, y=y, rayon=0.5)
-    assert math.dist(*points(lab["map"], label="pas")) == pytest.approx(0.5)
-    assert abs(points(lab["map"], label="pas")[1, 0] + 1) > 0.4
+    assert math.dist(*points(lab["disc"], label="pas")) == pytest.approx(0.5)
+    assert abs(points(lab["disc"], label="pas")[1, 0] + 1) > 0.4
+
+
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [
+        ({"rayon": 1}, "refusé"),
+        ({"rayon": 0.01}, "ρ = 1 "),
+        ({"x": 0, "y": 0.5}, "pas de point de Newton"),
+        ({"x": -1.2, "y": 1, "rayon": 0.1}, "hors du disque"),
+        ({"x": -1.2, "y": 1, "rayon": 2}, "l’agrandir ne change rien"),
+        ({"fonction": "p", "x": -1.5, "y": 0, "rayon": 2}, "sort du cadre"),
+    ],
+)
+def test_the_trust_region_says_why_what_the_lesson_asks_for_does_not_come(state, words):
+    assert words in draw("region-de-confiance", **state)["sentence"]
 
 
 def test_trust_region_iterations_are_thalwegs():

@@ -1,17 +1,20 @@
 """Each lab, on the page that holds it, as a reader on a phone uses it."""
 
 import re
-from urllib.parse import urlencode
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from coursekit.labs.bundle import lab_names
 from coursekit.paths import NODE_MODULES
-from coursekit_tests.labs_bridge import controls
+from coursekit_tests.labs_bridge import controls, js, query_of, states
 from thalweg import plot
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+SCREENS = [(320, 568), (360, 640), (640, 360), (1280, 720)]
+PROBES = Path(__file__).with_name("labs_probes.js")
 NEXT_FRAME = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 every_lab = pytest.mark.parametrize("name", lab_names())
@@ -55,6 +58,11 @@ def settings(box):
     return fields.evaluate_all("all => all.map((field) => [field.value, field.checked])")
 
 
+def probe(box, name, *arguments):
+    box.page.evaluate(PROBES.read_text(encoding="utf-8"))
+    return box.evaluate(f"(box, given) => labProbes.{name}(box, ...given)", list(arguments))
+
+
 def swipe(page, x, y, dx, dy):
     session = page.context.new_cdp_session(page)
     touch = lambda kind, *at: session.send(
@@ -67,8 +75,11 @@ def swipe(page, x, y, dx, dy):
     page.evaluate(NEXT_FRAME)
 
 
+def scroll_to(box):
+    box.locator(".lab-bench").evaluate("bench => bench.scrollIntoView()")
+
+
 def centre(locator):
-    locator.evaluate("node => node.scrollIntoView({ block: 'center', behavior: 'instant' })")
     bounds = locator.bounding_box()
     return bounds["x"] + bounds["width"] / 2, bounds["y"] + bounds["height"] / 2
 
@@ -133,24 +144,59 @@ def test_bad_url_values_are_ignored_and_reported(open_lab, name):
 
 
 @every_lab
-def test_a_finger_drags_handles_and_scrolls_elsewhere(open_lab, name):
+def test_on_any_screen_each_control_is_seen_with_all_that_it_changes(open_lab, name):
+    box = open_lab(name)
+    faults = []
+    for width, height in SCREENS:
+        box.page.set_viewport_size({"width": width, "height": height})
+        faults += [(width, fault) for fault in probe(box, "outOfSight")]
+        assert box.page.evaluate("document.documentElement.scrollWidth") <= width
+    assert not faults, str(faults)
+
+
+@every_lab
+def test_no_state_moves_a_control_or_crops_words(open_lab, name):
+    by_length = sorted(states(name), key=lambda state: len(js("marks", name, state)["sentence"]))
+    queries = [query_of(name, state) for state in by_length[:-4:12] + by_length[-4:]]
+    box = open_lab(name)
+    # The narrowest screen of each layout.
+    for width, height in [(320, 568), (600, 800)]:
+        box.page.set_viewport_size({"width": width, "height": height})
+        assert probe(box, "misfits", ["", *queries]) == [], width
+
+
+@every_lab
+def test_a_knob_stays_under_the_finger_and_in_range_and_a_finger_scrolls_elsewhere(open_lab, name):
     box = open_lab(name)
     page = box.page
+    scroll_to(box)
     for handle in box.locator(".lab-handle:visible").all():
         x, y = centre(handle)
         before, scroll = settings(box), page.evaluate("scrollY")
-        swipe(page, x, y, 30 if x < 180 else -30, 20)
+        frame = handle.locator("xpath=..").locator(".lab-frame")
+        shift = 40 if x < centre(frame)[0] else -40
+        swipe(page, x, y, shift, 0)
         assert settings(box) != before
+        assert centre(handle) == pytest.approx((x + shift, y), abs=5)
+        for corner in [(1, 60), (359, 730)]:
+            x, y = centre(handle)
+            swipe(page, x, y, corner[0] - x, corner[1] - y)
+            # The address gives back only a state that is within range.
+            box.evaluate("box => box.click()")
+            read = "(name, query) => readQuery(name, labs[name].controls, query).refused"
+            assert js(read, name, urlsplit(page.evaluate("location.href")).query) == []
         assert page.evaluate("scrollY") == scroll
+        box.get_by_role("button", name="Réinitialiser").evaluate("button => button.click()")
+        page.evaluate(NEXT_FRAME)
     _, y = centre(box.locator(".lab-stage").first)
     before, scroll = settings(box), page.evaluate("scrollY")
-    swipe(page, 325, y + 40, 0, -100)
+    swipe(page, 345, y, 0, -100)
     page.wait_for_function("start => scrollY > start", arg=scroll)
     assert settings(box) == before
 
 
 @every_lab
-def test_labs_are_accessible_and_their_words_fit(open_lab, name):
+def test_labs_are_accessible(open_lab, name):
     box = open_lab(name)
     box.page.add_script_tag(path=NODE_MODULES / "axe-core" / "axe.min.js")
     audit = """async (box) => {
@@ -161,18 +207,83 @@ def test_labs_are_accessible_and_their_words_fit(open_lab, name):
     for theme in ("light", "dark"):
         box.page.evaluate("theme => (document.documentElement.dataset.theme = theme)", theme)
         assert box.evaluate(audit) == [], theme
-    collisions = """(box) => {
-      const words = [...box.querySelectorAll(".lab-stage text, .lab-slider > :not(div)")];
-      const inks = words.map((node) => {
-        const range = new Range();
-        range.selectNodeContents(node);
-        return [node.textContent, range.getBoundingClientRect()];
-      });
-      const apart = (a, b) => a.right <= b.left || a.bottom - 4 <= b.top;
-      return inks.flatMap(([text, a], i) =>
-        inks.slice(0, i).filter(([, b]) => !apart(a, b) && !apart(b, a)).map(([t]) => [t, text]));
+
+
+def move_and_leave(box, end, address):
+    """Takes the first slider to an `end` and follows a link, without a moment between the two."""
+    act = """(input, [end, address]) => {
+      input.value = input[end];
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      const link = Object.assign(document.createElement("a"), { href: address });
+      document.body.appendChild(link).click();
+      return input.value;
     }"""
-    assert box.evaluate(collisions) == []
+    return box.locator("input[type=range]").first.evaluate(act, [end, address])
+
+
+@every_lab
+def test_back_and_forward_restore_a_change_made_just_before_leaving(open_lab, site_url, name):
+    box = open_lab(name, f"#labo-{name}")
+    page, slider = box.page, box.locator("input[type=range]").first
+    ids = box.locator("input, select, button, summary").evaluate_all("all => all.map((n) => n.id)")
+    assert all(ids)
+    assert len(set(ids)) == len(ids)
+    page.evaluate("history.replaceState({ ...history.state, mine: 1 }, '')")
+
+    low = move_and_leave(box, "min", "#ailleurs")
+    with page.expect_navigation(url="**/404.html"):
+        high = move_and_leave(box, "max", site_url + "404.html")
+    page.go_back()
+    expect(slider).to_have_value(high)
+    page.go_back()
+    expect(slider).to_have_value(low)
+    assert page.evaluate("[history.state.mine, location.hash]") == [1, f"#labo-{name}"]
+    page.go_forward()
+    expect(slider).to_have_value(high)
+    assert all(box.locator(f'[id="{id_}"]').count() == 1 for id_ in ids)
+
+
+def test_the_browsers_own_back_button_does_not_lose_the_last_tap(open_lab):
+    box = open_lab("pas")
+    page = box.page
+    page.evaluate("location.hash = 'labo-pas'")
+    # With timers stopped, only what is written at once can be found again.
+    page.evaluate("() => { window.setTimeout = () => 0; }")
+    box.get_by_role("button", name="Augmenter : Pas α").tap()
+    page.go_back()
+    expect(box.locator("[name=alpha]")).to_have_value("0.02")
+    page.go_forward()
+    expect(box.locator("[name=alpha]")).to_have_value("0.021")
+
+
+def test_a_lab_that_has_not_come_yet_keeps_its_state_in_the_address(open_lab):
+    box = open_lab("pas", "?conditionnement.kappa=50")
+    page, held = box.page, []
+    page.route("**/labs/conditionnement.js*", lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    page.wait_for_function("document.readyState === 'interactive'")
+    page.evaluate("location.hash = 'ailleurs'")
+    page.evaluate("history.back()")
+    page.wait_for_function("location.hash === ''")
+    held[0].continue_()
+    box.get_by_role("button", name="Augmenter : Pas α").tap()
+    expect(page).to_have_url(re.compile(r"\?conditionnement.kappa=50&pas.alpha=0.021$"))
+    expect(page.locator("[name=kappa]")).to_have_attribute("aria-valuetext", "50")
+
+
+def test_a_flurry_of_taps_stays_within_safaris_limit_and_ends_in_the_address(open_lab):
+    box = open_lab("kkt")
+    flurry = """(button) => {
+      const replace = history.replaceState.bind(history);
+      let calls = 0;
+      history.replaceState = (...given) => (calls++, replace(...given));
+      performance.now = () => 1e6;
+      for (let n = 0; n < 60; n++) button.click();
+      performance.now = () => 2e6;
+      return calls;
+    }"""
+    assert box.get_by_role("button", name="Augmenter").evaluate(flurry) <= 10
+    expect(box.page).to_have_url(re.compile(r"kkt.b=4$"))
 
 
 @every_lab
@@ -198,7 +309,8 @@ def test_a_link_to_the_folded_figure_opens_it(open_lab):
     expect(open_lab("pas", f"#{anchor}").locator("figure img").first).to_be_in_viewport()
 
 
-def test_an_anchor_below_a_lab_stays_in_place_when_the_lab_comes_late(open_lab):
+@pytest.mark.parametrize("reading", ["anchor", "below", "above"])
+def test_what_is_being_read_stays_in_place_when_the_lab_comes_late(open_lab, reading):
     box = open_lab("pas")
     page, address = box.page, box.page.url
     heading = box.locator("xpath=following::section[@id][1]")
@@ -210,23 +322,27 @@ def test_an_anchor_below_a_lab_stays_in_place_when_the_lab_comes_late(open_lab):
         sheet.replaceSync("* { overflow-anchor: none }");
         document.adoptedStyleSheets = [sheet];""")
     page.goto("about:blank")
-    page.goto(f"{address}#{anchor}", wait_until="commit")
+    page.goto(f"{address}#{anchor}" if reading == "anchor" else address, wait_until="commit")
     page.wait_for_function("document.readyState === 'interactive'")
     page.evaluate(NEXT_FRAME)
     page.wait_for_function("document.fonts.status === 'loaded'")
     page.evaluate(NEXT_FRAME)
     # A browser may jump to the anchor before the scripts have arrived.
-    heading.evaluate("heading => heading.scrollIntoView()")
+    read = box if reading == "above" else heading
+    read.evaluate("node => node.scrollIntoView()")
+    page.evaluate(NEXT_FRAME)
+    top = read.bounding_box()["y"]
     held[0].continue_()
     page.wait_for_load_state()
     assert box.locator(".lab-live").count() == 1
     page.evaluate(NEXT_FRAME)
-    assert 0 <= heading.bounding_box()["y"] < 150
+    assert 0 <= top < 150
+    assert read.bounding_box()["y"] == pytest.approx(top, abs=1.5)
 
 
 def test_a_mouse_places_the_point_and_the_sliders_follow(open_lab):
     box = open_lab("inertie", viewport={"width": 1200, "height": 900}, has_touch=False)
-    centre(box.locator(".lab-stage").first)
+    scroll_to(box)
     frame = box.locator(".lab-frame").first.bounding_box()
     box.page.mouse.click(frame["x"] + frame["width"] * 0.9, frame["y"] + frame["height"] * 0.9)
     expect(box.locator(".lab-sentence")).to_contain_text("divergent")

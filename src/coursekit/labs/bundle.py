@@ -34,7 +34,8 @@ def method_styles() -> str:
 
 def bundle(target: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        entries = {"labs.css": f"@import {_quoted('labs.css')};\n{method_styles()}"}
+        imports = "".join(f"@import {_quoted(sheet)};" for sheet in ("labs.css", "bench.css"))
+        entries = {"labs.css": imports + method_styles()}
         for name in lab_names():
             entries[f"{name}.js"] = (
                 f"import lab from {_quoted(f'figures/{name}.js')};"

@@ -2,7 +2,7 @@
 
 import { button, element, setText } from "./dom.js";
 import { number } from "./french.js";
-import { nearestStop, snap } from "./state.js";
+import { bounds, nearestStop, snap } from "./state.js";
 
 function slider(control, attributes, set) {
   const { label, stops, show = (value) => number(value, 4) } = control;
@@ -20,7 +20,7 @@ function slider(control, attributes, set) {
       input.stepUp(notches);
       read();
     };
-    return button(sign, move, { tabindex: -1, "aria-label": `${verb} : ${label}` });
+    return button(sign, move, { id: `${attributes.id}--${verb.toLowerCase()}`, tabindex: -1, "aria-label": `${verb} : ${label}` });
   };
   const track = control.wide ? [nudge("−", -1, "Diminuer"), input, nudge("+", 1, "Augmenter")] : [input];
   const node = element(
@@ -31,7 +31,7 @@ function slider(control, attributes, set) {
     element("div", { class: "lab-track" }, ...track),
   );
   const display = (value, state) => {
-    if (control.range) [input.min, input.max] = control.range(state);
+    if (!stops) [input.min, input.max] = bounds(control, state);
     input.value = stops ? nearestStop(control, value) : value;
     input.setAttribute("aria-valuetext", show(value, state));
     setText(reading, show(value, state));

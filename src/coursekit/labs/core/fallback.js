@@ -10,18 +10,28 @@ function target() {
 /** Puts `live` in the place of the box's figures, and folds them under it. */
 export function replaceFigures(box, live) {
   const figures = box.querySelectorAll(":scope > figure");
-  const fold = element("details", { class: "lab-still" }, element("summary", {}, "Figure fixe"));
+  const summary = element("summary", { id: `${box.id}--resume` }, "Figure fixe");
+  const fold = element("details", { id: `${box.id}--figure`, class: "lab-still" }, summary);
   box.insertBefore(live, figures[0] ?? null);
   live.after(fold);
   fold.append(...figures);
   fold.open = fold.contains(target());
 }
 
-/** Runs `change`, which alters the page's height, without losing the anchor being visited. */
-export function keepingAnchor(change) {
-  const top = target()?.getBoundingClientRect().top;
+/** How to measure what the reader is looking at: the anchor being visited, or one side of the figures. */
+function landmark(box) {
+  const top = (node) => node?.getBoundingClientRect().top;
+  if (top(target()) > -2 && top(target()) < innerHeight) return () => top(target());
+  const bottom = () => box.getBoundingClientRect().bottom;
+  const [before, after] = [top(box.querySelector("figure")), innerHeight - bottom()];
+  return after > Math.max(0, before) ? bottom : () => top(box);
+}
+
+/** Runs `change`, which alters the height of `box`, without moving what is being read. */
+export function keepingPlace(box, change) {
+  const position = landmark(box);
+  const before = position();
   change();
-  if (top > -2 && top < innerHeight) {
-    scrollBy({ top: target().getBoundingClientRect().top - top, behavior: "instant" });
-  }
+  const shift = position() - before;
+  if (Math.abs(shift) >= 1) scrollBy({ top: shift, behavior: "instant" });
 }

@@ -1,60 +1,74 @@
 // Brings a lab's description to life in its box.
 
+import { Address } from "./address.js";
 import { buildControl } from "./controls.js";
 import { button, element, setText } from "./dom.js";
-import { keepingAnchor, replaceFigures } from "./fallback.js";
+import { keepingPlace, replaceFigures } from "./fallback.js";
 import { typeset } from "./french.js";
-import { initialState, readQuery, snap, writeQuery } from "./state.js";
+import { confine, initialState, readQuery, snap, writeQuery } from "./state.js";
 import { buildView } from "./view.js";
 
-// Browsers refuse to rewrite the address on every frame.
+// Screen readers wait for the sentence to rest before they say it.
 const SETTLE_MS = 250;
 const PLAY_MS = 6000;
 
 class LiveLab {
   constructor(name, lab, box) {
-    const { state, refused } = readQuery(name, lab.controls, location.search);
-    Object.assign(this, { name, lab, box, state });
+    Object.assign(this, { name, lab, box });
     this.controls = Object.entries(lab.controls).map(([key, control]) =>
       buildControl(`${box.id}-${key}`, key, control, (values) => this.change(values)),
     );
-    this.views = Object.entries(lab.panels).map(([key, layout]) => ({
-      key,
-      below: layout.below,
-      ...buildView(layout, (values) => this.drag(values)),
-    }));
+    this.views = lab.panels.map((key) => ({ key, ...buildView({}, (values) => this.drag(values)) }));
     this.sentence = element("p", { class: "lab-sentence", role: "status" });
     this.notice = element("p", { class: "lab-notice", role: "status" });
-    if (refused.length > 0) {
-      setText(this.notice, typeset(`Valeur du lien ignorée, car invalide : ${refused.join(", ")}.`));
-    }
-    this.node = this.#layOut();
+    this.node = element("div", { class: "lab-live" }, this.#layOut(), this.notice);
+    this.#read();
+    this.address = new Address(
+      () => this.#url(),
+      () => {
+        this.#pause();
+        this.#read();
+        this.schedule();
+      },
+    );
   }
 
+  #read() {
+    const { state, refused } = readQuery(this.name, this.lab.controls, location.search);
+    this.state = state;
+    const complaint = typeset(`Valeur du lien ignorée, car invalide : ${refused.join(", ")}.`);
+    setText(this.notice, refused.length > 0 ? complaint : "");
+  }
+
+  /** The display holds all that changes. It stays on screen while the controls scroll under it. */
   #layOut() {
     const group = (kind, parts) => element("div", { class: kind }, ...parts.map(({ node }) => node));
-    const { presets = {}, play, controls } = this.lab;
-    const shortcuts = Object.entries(presets).map(([label, values]) =>
-      button(typeset(label), () =>
+    const action = (id, label, act) => button(typeset(label), act, { id: `${this.box.id}--${id}` });
+    const { presets = {}, play, controls, panels, stacked, split = 0.5, lines = 4, note = "" } = this.lab;
+    const shortcuts = Object.entries(presets).map(([label, values], index) =>
+      action(`essai-${index + 1}`, label, () =>
         this.change(typeof values === "function" ? values(this.state) : values),
       ),
     );
-    if (play) shortcuts.unshift((this.player = button(play.label, () => this.#play())));
+    if (play) {
+      this.player = action("lecture", play.label, () => this.#play());
+      this.player.classList.add("lab-player");
+      shortcuts.unshift(this.player);
+    }
+    const arrangement = ["single", stacked ? "stack" : "pair", "trio"][panels.length - 1];
     return element(
       "div",
-      { class: "lab-live" },
-      group("lab-panels", this.views.filter(({ below }) => !below)),
+      { class: `lab-bench lab-${arrangement}`, style: `--split:${100 * split}%;--lines:${lines}` },
+      element("div", { class: "lab-display" }, group("lab-panels", this.views), this.sentence),
       group("lab-controls", this.controls),
       element("div", { class: "lab-presets", role: "group", "aria-label": "À essayer" }, ...shortcuts),
-      this.sentence,
-      group("lab-panels", this.views.filter(({ below }) => below)),
       element(
         "div",
         { class: "lab-actions" },
-        button("Réinitialiser", () => this.change(initialState(controls))),
-        button("Copier le lien", () => this.#share()),
+        action("reinitialiser", "Réinitialiser", () => this.change(initialState(controls))),
+        action("lien", "Copier le lien", () => this.#share()),
       ),
-      this.notice,
+      element("p", { class: "lab-footnote" }, typeset(note)),
     );
   }
 
@@ -71,15 +85,13 @@ class LiveLab {
 
   #set(values) {
     const next = { ...this.state, ...values };
-    this.state = { ...this.state, ...this.#following(next), ...values };
+    this.state = confine(this.lab.controls, { ...this.state, ...this.#following(next), ...values });
+    this.address.changed();
     setText(this.notice, "");
     this.sentence.setAttribute("aria-busy", "true");
     this.schedule();
     clearTimeout(this.settling);
-    this.settling = setTimeout(() => {
-      this.sentence.removeAttribute("aria-busy");
-      history.replaceState(history.state, "", this.#address());
-    }, SETTLE_MS);
+    this.settling = setTimeout(() => this.sentence.removeAttribute("aria-busy"), SETTLE_MS);
   }
 
   /** A tuning in force, such as the best step, stays in force when the problem changes. */
@@ -91,14 +103,14 @@ class LiveLab {
     return overridden ? {} : tuning?.(next);
   }
 
-  #address() {
+  #url() {
     const url = new URL(location.href);
     url.search = writeQuery(this.name, this.lab.controls, this.state, url.search);
     return url;
   }
 
   async #share() {
-    const url = this.#address();
+    const url = this.#url();
     url.hash = this.box.id;
     try {
       await navigator.clipboard.writeText(url.href);
@@ -134,26 +146,30 @@ class LiveLab {
 
   render() {
     this.frame = null;
-    const width = this.node.clientWidth;
-    // The sentence never shrinks at a given width, so that the page does not tremble under it.
-    const tallest = width === this.drawnWidth ? this.sentence.offsetHeight : 0;
+    this.#draw();
+    // A drawing takes the room that its legend leaves, which is only known once it is drawn.
+    if (!this.fits()) this.#draw();
+    for (const control of this.controls) control.update(this.state);
+  }
+
+  fits() {
+    return this.views.every((view) => view.fits());
+  }
+
+  #draw() {
     const panels = Object.fromEntries(this.views.map((view) => [view.key, view.blank()]));
     setText(this.sentence, typeset(this.lab.draw(panels, this.state)));
-    this.sentence.style.minHeight = `${tallest}px`;
     for (const view of this.views) view.show(panels[view.key]);
-    for (const control of this.controls) control.update(this.state);
-    this.drawnWidth = width;
   }
 }
 
 export function mount(name, lab) {
   const box = document.querySelector(`[data-lab="${name}"]`);
   const live = new LiveLab(name, lab, box);
-  keepingAnchor(() => {
+  keepingPlace(box, () => {
     replaceFigures(box, live.node);
     live.render();
   });
-  new ResizeObserver(() => {
-    if (live.node.clientWidth !== live.drawnWidth) live.schedule();
-  }).observe(live.node);
+  const resizes = new ResizeObserver(() => live.fits() || live.schedule());
+  for (const { stage } of live.views) resizes.observe(stage);
 }

@@ -6,7 +6,11 @@
 import { clipLine, coordinates, levelSets } from "./geometry.js";
 import { scale } from "./scale.js";
 
-const MARGIN = { left: 36, right: 12, top: 8, bottom: 35 };
+const MARGIN = { left: 36, right: 10, top: 5, bottom: 18 };
+// A knob hangs below what it moves, so that neither it nor the finger hides that.
+const KNOB_BELOW_POINT = 32;
+const KNOB_BELOW_AXIS = 10;
+const KNOB_RADIUS = 8;
 const CHARACTER_WIDTH = 6.4;
 const LINE_HEIGHT = 14;
 const SHAPES = {
@@ -187,16 +191,29 @@ export class Panel {
     if (base !== undefined) this.notes.push({ left, base, width, text, anchor });
   }
 
-  /** Lets the reader drag `point`; `move` turns the pointer's [x, y] into sliders' values. */
-  handle(point, move) {
-    const [x, y] = this.pixel(point);
-    this.grip = { move, at: this.shows([x, y]) ? [x + this.left, y + MARGIN.top] : null };
+  /**
+   * Lets the reader drag `point`; `move` turns the pointer's [x, y] into sliders' values.
+   * The knob keeps clear of a disc of `radius` around the point, as far as the frame allows.
+   */
+  handle(point, move, radius = 0) {
+    const rim = Math.min(this.y(point[1] - radius), this.size[1]);
+    this.#hang(this.pixel(point), rim, KNOB_BELOW_POINT, move);
   }
 
-  /** A vertical line at `x` that the reader drags; `move` gets the pointer's abscissa. */
+  /** A knob that slides under the horizontal axis; `move` gets the pointer's abscissa. */
+  rail(x, move) {
+    this.#hang([this.x(x), this.size[1]], this.size[1], KNOB_BELOW_AXIS, ([to]) => move(to));
+  }
+
+  /** A vertical line at `x`, dragged by a rail. */
   cursor(x, move) {
     this.vertical(x);
-    this.handle([x, this.y.invert(this.size[1] - 14)], ([to]) => move(to));
+    this.rail(x, move);
+  }
+
+  #hang([x, y], from, stem, move) {
+    const inStage = (top) => [x + this.left, top + MARGIN.top];
+    this.grip = { move, stem, at: inStage(y), knob: this.shows([x, y]) ? inStage(from + stem) : null };
   }
 
   toSVG() {
@@ -206,12 +223,15 @@ export class Panel {
       ...this.yTicks.map(([y]) => `M${coordinates([0, this.y(y)])}h-4`),
     ];
     const centred = (x, text) => Math.min(x, width + MARGIN.right - text.length * 3.3);
+    const [knobX, knobY] = this.grip?.knob ?? [];
+    const underKnob = ([x, text]) =>
+      knobY - MARGIN.top > height &&
+      Math.abs(knobX - this.left - centred(this.x(x), text)) < KNOB_RADIUS + (text.length * CHARACTER_WIDTH) / 2;
     const labels = [
-      ...this.xTicks.map(([x, text]) =>
-        writing([centred(this.x(x), text), height + 16], text, "middle", "lab-tick"),
+      ...this.xTicks.filter((tick) => !underKnob(tick)).map(([x, text]) =>
+        writing([centred(this.x(x), text), height + 15], text, "middle", "lab-tick"),
       ),
       ...this.yTicks.map(([y, text]) => writing([-6, this.y(y) + 4], text, "end", "lab-tick")),
-      writing([width, height + 30], this.xLabel, "end", "lab-tick"),
       ...this.notes.map(({ left, base, width, text, anchor }) => {
         const x = left + width * { start: 0, middle: 0.5, end: 1 }[anchor];
         return writing([x, base], text, anchor, "lab-note");
@@ -224,7 +244,7 @@ export class Panel {
 
   legendHTML() {
     const entry = ([label, sample]) =>
-      `<li><svg width="24" height="14" aria-hidden="true">${sample}</svg>${escape(label)}</li>`;
+      `<li><svg width="18" height="14" viewBox="3 0 18 14" aria-hidden="true">${sample}</svg>${escape(label)}</li>`;
     return [...this.legend].map(entry).join("");
   }
 }

@@ -13,11 +13,11 @@ export const numbered = (values) => values.map((value, k) => [k, value]);
 /** Ticks for an axis that counts a handful of iterations. */
 export const wholeTicks = (last, gap) => spread(0, last, last / gap + 1).map((k) => [k, number(k)]);
 
-/** Two sliders, `x` and `y`, that mirror a point which the reader can drag. */
-export function pointSliders([xLabel, yLabel], [x, y], [width, height], options = {}) {
+/** Two sliders, `x` and `y`, that mirror a point which the reader can drag. `when` applies to `y`. */
+export function pointSliders([xLabel, yLabel], [x, y], [width, height], { wide, when } = {}) {
   return {
-    x: slider(xLabel, x, -width, width, 0.01),
-    y: slider(yLabel, y, -height, height, 0.01, options),
+    x: slider(xLabel, x, -width, width, 0.01, { wide }),
+    y: slider(yLabel, y, -height, height, 0.01, { wide, when }),
   };
 }
 

@@ -45,29 +45,43 @@ export function snap(control, value) {
   return Number((Math.round(inside / control.step) * control.step).toFixed(10));
 }
 
+/** The bounds of a slider, which other controls may narrow. */
+export function bounds(control, state) {
+  return control.range?.(state) ?? [control.min, control.max];
+}
+
+/** `state` with every slider within its bounds. Every state passes through here. */
+export function confine(controls, state) {
+  const confined = Object.entries(controls).map(([key, control]) => {
+    if (control.type !== "slider") return [key, state[key]];
+    const [min, max] = bounds(control, state);
+    return [key, Math.min(max, Math.max(min, state[key]))];
+  });
+  return Object.fromEntries(confined);
+}
+
 function parse(control, text) {
   if (control.type === "menu") return Object.hasOwn(control.choices, text) ? text : undefined;
   if (control.type === "toggle") return text === "1" ? true : text === "0" ? false : undefined;
   const typed = text.trim().replace(",", ".").replace("−", "-");
   if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(typed)) return undefined;
   const value = Number(typed);
-  const allowed = value >= control.min && value <= control.max;
-  return allowed && (!control.integer || Number.isInteger(value)) ? value : undefined;
+  return !control.integer || Number.isInteger(value) ? value : undefined;
 }
 
 /** The state that a query string asks for, and the labels of the controls that it got wrong. */
 export function readQuery(name, controls, query) {
   const parameters = new URLSearchParams(query);
-  const state = initialState(controls);
-  const refused = [];
-  for (const [key, control] of Object.entries(controls)) {
-    const text = parameters.get(`${name}.${key}`);
-    if (text === null) continue;
-    const value = parse(control, text);
-    if (value === undefined) refused.push(control.label);
-    else state[key] = value;
-  }
-  return { state, refused };
+  const asked = Object.entries(controls)
+    .filter(([key]) => parameters.has(`${name}.${key}`))
+    .map(([key, control]) => [key, parse(control, parameters.get(`${name}.${key}`))]);
+  const stateOf = (values) => confine(controls, { ...initialState(controls), ...Object.fromEntries(values) });
+  const nearest = stateOf(asked.filter(([, value]) => value !== undefined));
+  const allowed = ([key, value]) => value === nearest[key];
+  return {
+    state: stateOf(asked.filter(allowed)),
+    refused: asked.filter((entry) => !allowed(entry)).map(([key]) => controls[key].label),
+  };
 }
 
 /** `query` with this lab's departures from its initial state; other parameters stay. */

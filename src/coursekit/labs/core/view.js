@@ -4,15 +4,23 @@ import { element, setText } from "./dom.js";
 import { typeset } from "./french.js";
 import { Panel } from "./panel.js";
 
-export function buildView({ height, wide }, drag) {
-  const title = element("p", { class: "lab-panel-title", "aria-hidden": "true" });
+// A hidden or crushed stage is drawn at this size, which leaves room for the axes.
+const SMALLEST = [100, 50];
+
+/** Without a `height` in pixels, the drawing fills the room that the layout gives it. */
+export function buildView({ height }, drag) {
+  const title = element("div", { class: "lab-panel-title", "aria-hidden": "true" });
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   svg.setAttribute("role", "img");
   // The handle is hidden from assistive technology: sliders set the same values.
   const handle = element("div", { class: "lab-handle", "aria-hidden": "true", hidden: "" });
-  const stage = element("div", { class: "lab-stage", style: `--height:${height}px` }, svg, handle);
+  const stage = element("div", { class: "lab-stage" }, svg, handle);
+  if (height) stage.style.setProperty("--height", `${height}px`);
+  const axis = element("span", { class: "lab-axis", "aria-hidden": "true" });
   const legend = element("ul", { class: "lab-legend" });
-  const node = element("div", { class: `lab-panel${wide ? " lab-wide" : ""}` }, title, stage, legend);
+  const foot = element("div", { class: "lab-foot" }, axis, legend);
+  const node = element("div", { class: "lab-panel" }, title, stage, foot);
+  const size = () => [stage.clientWidth, stage.clientHeight].map((length, i) => Math.max(length, SMALLEST[i]));
   const cache = {};
   let panel;
   let follow;
@@ -38,18 +46,21 @@ export function buildView({ height, wide }, drag) {
 
   return {
     node,
-    blank: () => new Panel(Math.max(stage.clientWidth, 120), Math.max(stage.clientHeight, 80), cache),
+    stage,
+    blank: () => new Panel(...size(), cache),
+    fits: () => String(size()) === String([panel.width, panel.height]),
     show(drawn) {
       panel = drawn;
       setText(title, typeset(panel.title));
       svg.setAttribute("aria-label", panel.title);
       svg.innerHTML = panel.toSVG();
+      setText(axis, panel.xLabel);
       legend.innerHTML = panel.legendHTML();
       legend.hidden = panel.legend.size === 0;
       stage.classList.toggle("lab-draggable", Boolean(panel.grip));
-      const at = panel.grip?.at;
-      handle.hidden = !at;
-      if (at) handle.style.translate = `${at[0]}px ${at[1]}px`;
+      const { at, knob, stem } = panel.grip ?? {};
+      handle.hidden = !knob;
+      if (knob) handle.style.cssText = `translate:${knob[0]}px ${knob[1]}px;--stem:${stem}px;--reach:${knob[1] - at[1]}px`;
     },
   };
 }

@@ -23,7 +23,7 @@ export default {
     adam: ladder("α d’Adam", 0.1, decades(0.001, 1)),
   },
   presets: Object.fromEntries([1e-10, 1e-3, 1, 1e3].map((s) => [`s = ${number(s)}`, { s }])),
-  panels: { map: { height: 170, wide: true }, scales: { height: 190, wide: true, below: true } },
+  panels: ["map", "scales"],
 
   draw({ map, scales }, { s, gradient: gradientStep, adam: adamStep }) {
     const [plain, adaptive] = [descend(gradient, gradientStep, s), descend(adam, adamStep, s)];

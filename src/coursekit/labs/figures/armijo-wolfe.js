@@ -30,7 +30,8 @@ export default {
     "q depuis 0,8": { fonction: "q", x: 0.8, c1: 1e-4, c2: 0.9 },
     "Pas trop court": { fonction: "puits", x: 0.1, c1: 1e-4, c2: 0.9 },
   },
-  panels: { ray: { height: 290, wide: true } },
+  panels: ["ray"],
+  lines: 5,
 
   draw({ ray }, { fonction, x, c1, c2, forte }) {
     const { problem, span } = FUNCTIONS[fonction];
@@ -76,6 +77,8 @@ export default {
       const height = phi(alpha) < top - 0.1 * drop ? phi(alpha) : top - 0.1 * drop;
       ray.mark([alpha, height], refused);
     }
+    const beyond = trials.filter((alpha) => alpha > reach).length;
+    if (beyond > 0) ray.text([reach, top - 0.1 * drop], `encore ${count(beyond, "essai")} →`, { anchor: "end", dx: -3, dy: 22 });
     ray.mark([], refused); // Keeps its place in the legend when the first trial succeeds.
     const step = trials.at(-1);
     ray.mark([step, phi(step)], { color: "good", size: 1.4, label: "pas retenu" });

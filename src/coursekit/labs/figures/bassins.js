@@ -33,7 +33,9 @@ export default {
     alpha: ladder("Pas α", 0.2, decades(0.001, 1, [1, 1.5, 2, 3, 4, 4.5, 5, 6, 8])),
   },
   presets: { "Bassins morcelés": { fonction: "puits", x: 1.8, alpha: 0.6 } },
-  panels: { relief: { height: 220, wide: true }, arrivals: { height: 170, wide: true, below: true } },
+  panels: ["relief", "arrivals"],
+  stacked: true,
+  split: 0.56,
 
   draw({ relief, arrivals }, { fonction, x, alpha }) {
     const { problem, y, reach = 6 } = FUNCTIONS[fonction];
@@ -60,10 +62,11 @@ export default {
       const look = isGlobal(index) ? { shape: "star", size: 1.3 } : {};
       relief.mark([minimum, f(minimum)], { ...look, color: colorOf(index) });
     });
-    relief.handle([x, f(x)], ([x]) => ({ x }));
+    relief.mark([x, f(x)]);
+    relief.cursor(x, (x) => ({ x }));
 
     const reached = basin(problem, minima, x, alpha, BUDGET);
-    arrivals.vertical(x);
+    arrivals.cursor(x, (x) => ({ x }));
     arrivals.mark([x, minima[reached]]);
     const share = Math.round((100 * basins.filter(isGlobal).length) / STARTS);
     const overall = `Avec ce pas, ${share} % des départs de la figure mènent à un minimum global (étoile).`;

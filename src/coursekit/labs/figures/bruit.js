@@ -39,7 +39,8 @@ export default {
     tirage: slider("Tirage n°", 1, 1, DRAWS, 1),
   },
   presets: { "Nouveau tirage": ({ tirage }) => ({ tirage: (tirage % DRAWS) + 1 }) },
-  panels: { map: { height: 170 }, decay: { height: 190 } },
+  panels: ["map", "decay"],
+  split: 0.42,
 
   draw({ map, decay }, state) {
     const { alpha, lot, calendrier, compte, moyenne, tirage } = state;

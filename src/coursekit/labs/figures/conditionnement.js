@@ -36,7 +36,7 @@ export default {
     }),
     standard: toggle("Standardiser"),
     optimal: toggle("Pas optimal"),
-    ...pointSliders(["Départ x₀", "Départ y₀"], [-4, 1], [4.5, 1.8]),
+    ...pointSliders(["Départ x₀", "Départ y₀"], [-4, 1], [4.5, 1.8], { wide: true }),
   },
   presets: {
     "α = 1/L": { alpha: 1, optimal: false },
@@ -44,7 +44,8 @@ export default {
     "α = 2/L": { alpha: 2, optimal: false },
   },
   tunings: [bestStep],
-  panels: { map: { height: 175, wide: true }, factors: { height: 160, below: true }, decay: { height: 160, below: true } },
+  panels: ["map", "decay", "factors"],
+  split: 0.46,
 
   draw({ map, factors, decay }, state) {
     const { alpha, standard, optimal, x, y } = state;
@@ -61,23 +62,24 @@ export default {
     map.axes({ title, x: [-4.8, 4.8], y: [-2 * stretch, 2 * stretch], equal: true, xLabel: "x", yLabel: standard ? "v" : "y" });
     drawValley(map, kappa, standard ? stretch : 1);
     map.path(points.slice(0, 400), { color: "gradient" });
+    map.mark(start);
     map.handle(start, ([x, v]) => toSliders([x, v / stretch]));
 
     const both = [1 - alpha / kappa, 1 - alpha];
     const xTicks = [[0, "0"], [1, "1/L"], [2, "2/L"]];
-    factors.axes({ title: "Le facteur |1 − αλ| de chaque direction", x: [0, 2.25], y: [-0.3, 1.3], yTicks: [0, 0.5, 1].map((v) => [v, number(v)]), xTicks, xLabel: "pas α" });
+    factors.axes({ title: "Les facteurs |1 − αλ|", x: [0, 2.25], y: [-0.3, 1.3], yTicks: [0, 1].map((v) => [v, number(v)]), xTicks, xLabel: "α" });
     factors.area([[0, 1], [2.25, 1], [2.25, 1.3], [0, 1.3]], { color: "bad", opacity: 0.12 });
-    factors.text([0, 1.3], "divergence", { dx: 4, dy: 14 });
-    factors.curve((a) => Math.abs(1 - a / kappa), { color: "series-2", label: "plate, λ = μ" });
-    factors.curve((a) => Math.abs(1 - a), { color: "series-1", dash: true, label: "raide, λ = L" });
+    factors.text([0, 1.3], "divergence", { dx: 4, dy: 12 });
+    factors.curve((a) => Math.abs(1 - a / kappa), { color: "series-2", label: "λ = μ" });
+    factors.curve((a) => Math.abs(1 - a), { color: "series-1", dash: true, label: "λ = L" });
     if (!optimal) {
       factors.cursor(alpha, (alpha) => ({ alpha }));
       both.forEach((factor, i) => factors.mark([alpha, Math.abs(factor)], { color: `series-${2 - i}` }));
     }
 
-    decay.axes({ title: "L’erreur, rapportée à celle du départ", x: [0, 100], y: [1e-6, 100], logY: true, xLabel: "itération k" });
+    decay.axes({ title: "L’erreur relative", x: [0, 100], y: [1e-6, 100], logY: true, xLabel: "itération k" });
     if (standard) decay.line(relative(descend(state.kappa, [x, y])), { color: "muted", dash: true, label: "sans standardiser" });
-    decay.line(relative(points), { color: "gradient", exit: true, label: standard ? "en standardisant" : "gradient" });
+    decay.line(relative(points), { color: "gradient", exit: true });
     return describe(kappa, both, points.map(norm), optimal);
   },
 };

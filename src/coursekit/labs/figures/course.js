@@ -6,6 +6,7 @@ import { adam, armijo, bfgs, gradient, heavyBall, newton, run } from "../numeric
 import { tuned } from "../numerics/momentum.js";
 import { bowl, rastrigin, rosenbrock, valley } from "../numerics/problems.js";
 
+const BALL = { step: 0.001, beta: 0.9 };
 const polyak = (mu, L) => ({ step: tuned(L / mu).step / L, beta: tuned(L / mu).beta });
 const contours = (problem, levels, minimizer) => (panel) => {
   panel.contours(levels, problem.fun, levels);
@@ -15,7 +16,7 @@ const contours = (problem, levels, minimizer) => (panel) => {
 const FUNCTIONS = {
   rosenbrock: {
     label: "Rosenbrock", problem: rosenbrock, minimum: 0, backdrop: drawRosenbrock,
-    ball: { step: 0.001, beta: 0.9 }, settings: { x: -1.2, y: 1 },
+    ball: BALL, settings: { x: -1.2, y: 1 },
   },
   vallee: {
     label: "x² + 100y²", problem: valley(100), minimum: 0, backdrop: (panel) => drawValley(panel, 100, 1.5),
@@ -27,7 +28,7 @@ const FUNCTIONS = {
   },
   rastrigin: {
     label: "Rastrigin", problem: rastrigin, minimum: 0, backdrop: contours(rastrigin, [10, 25, 38], [0, 0]),
-    ball: { step: 0.001, beta: 0.9 }, settings: { x: -0.7, y: 1.3 },
+    ball: BALL, settings: { x: -0.7, y: 1.3 },
   },
 };
 const UNITS = { iterations: { label: "itérations", noun: "itération" }, evaluations: { label: "évaluations", noun: "évaluation" } };
@@ -70,15 +71,18 @@ export default {
     y: slider("Départ y₀", 1, -0.8, 1.8, 0.01),
   },
   play: { key: "budget", label: "Lancer la course" },
-  panels: { map: { height: 225, wide: true }, decay: { height: 170, wide: true } },
+  panels: ["map", "decay"],
+  lines: 5,
+  note: `Adam prend α = ${number(ADAM_STEP)}. La boule pesante prend son réglage optimal sur les deux quadratiques,
+    et ailleurs α = ${number(BALL.step)} et β = ${number(BALL.beta)}. Les autres suivent la règle d’Armijo.
+    Une évaluation est un calcul de f ou de ∇f : Newton paie en plus une hessienne par itération.`,
 
   draw({ map, decay }, { fonction, compte, budget, x, y }) {
-    const { problem, minimum, backdrop, ball } = FUNCTIONS[fonction];
+    const { problem, minimum, backdrop } = FUNCTIONS[fonction];
     const unit = UNITS[compte];
     map.axes({ title: "Les chemins", x: [-2.1, 2.1], y: [-0.9, 1.9], equal: true, xLabel: "x", yLabel: "y" });
     backdrop(map);
-    const xLabel = compte === "iterations" ? "itérations" : "évaluations de f et de ∇f";
-    decay.axes({ title: "La norme du gradient", x: [0.8, MOST], y: [1e-9, 1e4], logX: true, logY: true, xLabel });
+    decay.axes({ title: "La norme du gradient", x: [0.8, MOST], y: [1e-9, 1e4], logX: true, logY: true, xLabel: unit.label });
     decay.horizontal(TOLERANCE, { text: "arrivée" });
     decay.vertical(budget);
 
@@ -94,6 +98,7 @@ export default {
       const astray = end === "tolerance" && problem.fun(points[last]) > minimum + 1e-6;
       return { label, cost: spent(last), end: last < steps ? "running" : astray ? "astray" : end };
     });
+    map.mark([x, y]);
     map.handle([x, y], toSliders);
 
     const priced = ({ label, cost }) => `${label} (${number(cost)})`;
@@ -103,9 +108,6 @@ export default {
     };
     return `${group(`Au minimum global, en ${unit.label}`, ["tolerance"], priced)}
       ${group("Sur un autre point critique", ["astray"], priced)}
-      ${group("En route", ["running"])} ${group("Abandon", ["budget", "stalled", "breakdown"])} ${group("Divergence", ["diverged"])}
-      ${compte === "evaluations" ? "Newton paie en plus une hessienne par itération." : ""}
-      Réglages : α = ${number(ADAM_STEP)} pour Adam, α = ${number(ball.step, 2)} et β = ${number(ball.beta, 2)}
-      pour la boule pesante, règle d’Armijo pour les autres.`;
+      ${group("En route", ["running"])} ${group("Abandon", ["budget", "stalled", "breakdown"])} ${group("Divergence", ["diverged"])}`;
   },
 };

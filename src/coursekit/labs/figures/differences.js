@@ -16,7 +16,7 @@ const FLOOR = 1e-17;
 function drawDoubles(panel, x, h) {
   const [below, above] = spacings(x);
   const reach = Math.max(1.5 * h, 2.5 * above);
-  const title = `Les flottants autour de x, espacés de ${number(above, 2)}`;
+  const title = `Les flottants voisins, espacés de ${number(above, 2)}`;
   panel.axes({ title, x: [-reach, reach], y: [0, 1], xTicks: [[0, "x"]], yTicks: [] });
   const crowded = reach / above > 40;
   if (crowded) panel.band([-reach, reach], { color: "muted", opacity: 0.35, rows: [0, 14] });
@@ -42,7 +42,9 @@ export default {
     "h = 10⁻⁸": { h: 1e-8 },
     "Loin de l’origine": { fonction: "carre", x: 2e9, h: 1e-7, relatif: false },
   },
-  panels: { errors: { height: 230, wide: true }, doubles: { height: 105, wide: true, below: true } },
+  panels: ["errors", "doubles"],
+  stacked: true,
+  split: 0.7,
 
   draw({ errors, doubles }, { fonction, h, x, relatif }) {
     const { f, df } = FUNCTIONS[fonction];

@@ -30,7 +30,8 @@ export default {
     "Trop d’inertie": { alpha: 1, beta: 0.97 },
   },
   tunings: [bestBall, bestPlain],
-  panels: { map: { height: 190 }, path: { height: 165 }, decay: { height: 165, wide: true, below: true } },
+  panels: ["map", "path", "decay"],
+  split: 0.48,
 
   draw({ map, path, decay }, { alpha, beta, kappa }) {
     const best = tuned(kappa);
@@ -39,26 +40,27 @@ export default {
     map.area([[2, 0], [4.25, 0], [4.25, 1], [4, 1]], { color: "bad", opacity: 0.12 });
     map.text([4.25, 0], "divergence", { anchor: "end", dx: -5, dy: -7 });
     for (const share of [0, 0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8]) {
-      const label = "plus intense : plus rapide";
+      const label = "intense : rapide";
       map.area(region(1 - share * (1 - best.rate), kappa), { color: "gradient", opacity: 0.16, label });
     }
-    map.mark([best.step, best.beta], { ...MINIMUM, label: "optimum" });
+    map.mark([best.step, best.beta], { ...MINIMUM, size: 1.3, label: "optimum" });
+    map.mark([alpha, beta], { color: "heavy-ball", size: 0.7 });
     map.handle([alpha, beta], ([alpha, beta]) => ({ alpha, beta }));
 
     const [ball, reference] = [descend(kappa, alpha, beta), plain(kappa)];
     const swing = Math.max(...ball.points.slice(0, 200).map(([, y]) => Math.abs(y)));
     const height = Math.min(1.15 * swing, 1.5 + Math.sqrt(kappa) / 2);
-    const title = `Le chemin sur x² + ${kappa === 1 ? "" : number(kappa)}y²`;
-    path.axes({ title, x: [-1, 1.15], y: [-height, height], xLabel: "x (axes d’échelles différentes)", yLabel: "y" });
+    const title = `Chemin, x² + ${kappa === 1 ? "" : number(kappa)}y²`;
+    path.axes({ title, x: [-1, 1.15], y: [-height, height], xLabel: "x (échelles inégales)", yLabel: "y" });
     drawValley(path, kappa, Math.max(0.3, (height * Math.sqrt(kappa)) / 14));
     path.path(ball.points.slice(0, 500), { color: "heavy-ball" });
     path.mark([1, 1]);
 
     const horizon = Math.min(2000, Math.max(30, 4 * kappa));
     const curve = ({ errors }) => numbered(errors.slice(0, horizon + 1));
-    decay.axes({ title: "L’erreur, max(|x|, |y|)", x: [0, horizon], y: [1e-6, 100], logY: true, xLabel: "itération k" });
-    decay.line(curve(reference), { color: "gradient", label: "gradient, au meilleur pas fixe" });
-    decay.line(curve(ball), { color: "heavy-ball", exit: true, label: "boule pesante" });
+    decay.axes({ title: "L’erreur, max(|x|, |y|)", x: [0, horizon], y: [1e-6, 100], logY: true, xLabel: "k" });
+    decay.line(curve(reference), { color: "gradient", label: "sans inertie" });
+    decay.line(curve(ball), { color: "heavy-ball", exit: true, label: "avec inertie" });
 
     const [flat, steep] = rates(alpha, beta, kappa);
     const rate = Math.max(flat, steep);

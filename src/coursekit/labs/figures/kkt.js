@@ -6,6 +6,7 @@ import { solveKKT } from "../numerics/kkt.js";
 
 const ARROW_SCALE = 0.25;
 const FAR = 50;
+const BOTTOM = -2.1;
 
 function describe({ x, lambda, nu }, b, equality) {
   const solution = `x* = ${point(x)}`;
@@ -27,7 +28,8 @@ export default {
     egalite: toggle("Égalité x + y = b"),
     positif: toggle("Ajouter y ≥ 0"),
   },
-  panels: { map: { height: 260, wide: true }, value: { height: 160, below: true }, price: { height: 160, below: true } },
+  panels: ["map", "price", "value"],
+  split: 0.6,
 
   draw({ map, value, price }, { b, egalite, positif }) {
     const solve = (bound) => solveKKT(bound, egalite, positif);
@@ -35,7 +37,10 @@ export default {
     const { x, lambda, nu } = solution;
 
     const title = `Minimiser (x − 2)² + 2(y − 1)² sous x + y ${egalite ? "=" : "≤"} b`;
-    map.axes({ title, x: [-2.9, 4], y: [-1.8, 3.2], equal: true, xLabel: "x", yLabel: "y" });
+    const frame = { title, x: [-3.6, 7.2], equal: true, xLabel: "x" };
+    // Spare height goes to the top, so that the line meets the bottom edge, and its knob, for every b.
+    const [low, high] = map.axes({ ...frame, y: [BOTTOM, 2.6] }).y.domain;
+    map.axes({ ...frame, y: [BOTTOM, BOTTOM + high - low], yLabel: "y" });
     const border = [[b - FAR, FAR], [b + FAR, -FAR]];
     const forbidden = { color: "bad", opacity: 0.1, label: "interdit" };
     if (!egalite) map.area([...border, [FAR, FAR]], forbidden);
@@ -49,18 +54,17 @@ export default {
     // −∇f points into the forbidden side; the constraints push back by exactly as much.
     const force = (vector, color, label) => map.arrow(x, move(x, ARROW_SCALE, vector), { color, label, width: 2.5 });
     force([lambda, lambda - nu], "gradient", "−∇f");
-    force([-lambda, -lambda], "series-1", "réaction −λ(1 ; 1)");
-    if (positif) force([0, nu], "series-2", "réaction ν(0 ; 1)");
+    force([-lambda, -lambda], "series-1", "réaction (λ)");
+    if (positif) force([0, nu], "series-2", "réaction (ν)");
     map.mark(x, { label: "x*" });
-    const gripHeight = Math.min(2.8, b / 2 + 1.4);
-    map.handle([b - gripHeight, gripHeight], ([u, v]) => ({ b: u + v }));
+    map.rail(b - BOTTOM, (u) => ({ b: u + BOTTOM }));
 
-    value.axes({ title: "La valeur optimale", x: [-2.2, 5.2], y: [-2, 20], xLabel: "position b" });
+    value.axes({ title: "La valeur optimale", x: [-2.2, 5.2], y: [-2, 20], xLabel: "b" });
     value.curve((bound) => solve(bound).value, { color: "gradient" });
-    value.line([-1.5, 1.5].map((t) => [b + t, solution.value - lambda * t]), { color: "series-1", dash: true, label: "tangente, de pente −λ" });
+    value.line([-1.5, 1.5].map((t) => [b + t, solution.value - lambda * t]), { color: "series-1", dash: true, label: "pente −λ" });
     value.mark([b, solution.value]);
 
-    price.axes({ title: "Les multiplicateurs", x: [-2.2, 5.2], y: [-3, 9], xLabel: "position b" });
+    price.axes({ title: "Les multiplicateurs", x: [-2.2, 5.2], y: [-3, 9], xLabel: "b" });
     price.horizontal(0);
     if (positif) price.curve((bound) => solve(bound).nu, { color: "series-2", dash: true, label: "ν" });
     price.curve((bound) => solve(bound).lambda, { color: "series-1", label: "λ" });

@@ -10,6 +10,9 @@ const FUNCTIONS = {
   p: { label: "p = x³ − 3x + y²", problem: terrain, settings: { x: -0.5, y: 1, k: 0 } },
 };
 const HORIZON = 20;
+// Enough for the slowest ending, the shifted descent along the ridge x = −1.
+const BUDGET = 150;
+const SADDLE_X = -1;
 
 function drawParabola(panel, points, k, shift) {
   const [[x], next] = [points[k], points[k + 1]?.[0]];
@@ -19,7 +22,7 @@ function drawParabola(panel, points, k, shift) {
   const zoom = Math.abs(x) > 2.2 ? 1.25 * Math.abs(x) : 0;
   const frame = zoom
     ? { x: [-zoom, zoom], y: [-0.15 * f(-zoom), f(-zoom)], yTicks: zoom > 8 ? [] : undefined }
-    : x > -0.25 ? { x: [-0.3, 2.4], y: [-3, 16] } : { x: [-2.3, 2.4], y: [-8, 42] };
+    : { x: [-2.3, 2.4], y: x > -0.25 ? [-3, 16] : [-8, 42] };
   panel.axes({ title: `q et sa parabole à l’itération ${k}`, xLabel: "x", ...frame });
   panel.curve(f, { color: "muted", label: "q" });
   panel.curve(model, { color: "newton", dash: true, label: "parabole" });
@@ -31,7 +34,7 @@ function drawParabola(panel, points, k, shift) {
   const [left, right] = panel.x.domain;
   if (next > right) panel.text([right, f(x)], `vers ${number(next)} →`, { anchor: "end", dy: -16 });
   if (next < left) panel.text([left, f(x)], `← vers ${number(next)}`, { dy: -16 });
-  if (k === 0) panel.handle([x, f(x)], ([x]) => ({ x }));
+  if (k === 0) panel.cursor(x, (x) => ({ x }));
 }
 
 function drawClimb(panel, points, k) {
@@ -39,35 +42,43 @@ function drawClimb(panel, points, k) {
   drawTerrain(panel);
   panel.path(points, { color: "newton", dash: true, width: 1, opacity: 0.6 });
   if (points[k + 1]) panel.arrow(points[k], points[k + 1], { color: "newton", width: 2.5 });
+  panel.mark(points[0]);
   panel.handle(points[0], toSliders);
 }
 
 function safeguards({ jac, hess }, from, to, damped, shift) {
   const H = shift ? shifted(hess(from)) : hess(from);
   const divisor = 2 ** Math.round(Math.log2(norm(solve(H, jac(from))) / distance(from, to)));
-  const shifting = eigenvalues(hess(from))[0] > 0 ? "Le décalage est inutile ici." : "La hessienne a été décalée.";
+  const shifting = eigenvalues(hess(from))[0] > 0 ? "Décalage inutile." : "Hessienne décalée.";
   const damping = divisor > 1 ? `Armijo divise le pas par ${number(divisor)}.` : "Armijo garde le pas entier.";
   return `${shift ? shifting : ""} ${damped ? damping : ""}`;
 }
 
-function describe({ fonction: name, amorti, decale }, { points, slopes, end, steps }, k) {
+/** How the run ends and, if that is not at a minimum, why. */
+function outcome({ fonction, decale }, { points, slopes, end, steps }, where) {
+  const last = points.at(-1);
+  if (fonction === "p" && decale && last[0] < SADDLE_X) {
+    return "À gauche du col, descendre éloigne du minimum : p n’y est pas minorée, et les itérés partent à l’infini.";
+  }
+  if (end === "breakdown") return `En ${where(last)}, la hessienne est singulière : le pas de Newton n’existe pas. Décalez-la.`;
+  if (end === "stalled") return `En ${where(last)}, la direction de Newton ne descend pas : Armijo refuse tous les pas.`;
+  if (end !== "tolerance") return `Après ${count(steps, "pas")}, le gradient vaut encore ${number(slopes.at(-1))}.`;
+  const arrival = `Le gradient passe sous 10⁻⁶ en ${count(steps, "pas")}`;
+  if (eigenvalues(FUNCTIONS[fonction].problem.hess(last))[0] > 0) return `${arrival}, au minimum${fonction === "p" ? " local" : ""}.`;
+  if (decale) return "En x = −1, le gradient n’a pas de composante en x : même décalée, la méthode finit au point selle.";
+  return `${arrival}, mais c’est au point selle !`;
+}
+
+function describe(state, trace, k) {
+  const { fonction: name, amorti, decale } = state;
   const { problem } = FUNCTIONS[name];
-  const { fun, hess } = problem;
+  const { fun } = problem;
   const where = (x) => (x.length === 1 ? number(x[0], 4) : point(x));
-  const [from, to, last] = [points[k], points[k + 1], points.at(-1)];
+  const [from, to] = trace.points.slice(k);
   const [before, after] = [from, to ?? from].map((x) => number(fun(x), 5));
   const change = before === after ? `reste à ${after}` : `${fun(to) > fun(from) ? "monte" : "descend"} de ${before} à ${after}`;
   const hop = to ? `De ${where(from)} à ${where(to)}, ${name} ${change}. ${safeguards(problem, from, to, amorti, decale)}` : "";
-  const curvatures = eigenvalues(hess(last));
-  const outcome = {
-    breakdown: `En ${where(last)}, la hessienne est singulière : le pas de Newton n’existe pas.`,
-    stalled: `En ${where(last)}, la direction de Newton ne descend pas : Armijo refuse tous les pas.`,
-    tolerance: `Le gradient passe sous 10⁻⁶ en ${count(steps, "pas")}, ${
-      curvatures[0] < 0 ? "mais c’est au point selle !" : `au minimum${name === "p" ? " local" : ""}.`}`,
-  }[end];
-  if (outcome) return `${hop} ${outcome}`;
-  const runaway = end === "diverged" || (name === "p" && last[0] < -10);
-  return `${hop} ${runaway ? "Les itérés partent à l’infini." : `Après ${count(steps, "pas")}, le gradient vaut encore ${number(slopes.at(-1))}.`}`;
+  return `${hop} ${outcome(state, trace, where)}`;
 }
 
 const pure = { k: 0, amorti: false, decale: false };
@@ -86,13 +97,15 @@ export default {
     "Courbure nulle": { ...pure, fonction: "q", x: 0 },
     "Point selle": { ...pure, fonction: "p", x: -0.9, y: 0 },
   },
-  panels: { scene: { height: 240, wide: true }, decay: { height: 165, wide: true, below: true } },
+  panels: ["scene", "decay"],
+  split: 0.56,
+  lines: 5,
 
   draw({ scene, decay }, state) {
     const { fonction, x, y, k, amorti, decale } = state;
     const { problem } = FUNCTIONS[fonction];
     const start = fonction === "q" ? [x] : [x, y];
-    const trace = run(newton, problem, start, { step: amorti ? armijo : 1, shift: decale, tol: 1e-6, maxiter: 60 });
+    const trace = run(newton, problem, start, { step: amorti ? armijo : 1, shift: decale, tol: 1e-6, maxiter: BUDGET });
     const shown = Math.min(k, Math.max(0, trace.steps - 1));
     if (fonction === "q") drawParabola(scene, trace.points, shown, decale);
     else drawClimb(scene, trace.points, shown);

@@ -42,26 +42,30 @@ export default {
   presets: Object.fromEntries(
     [0.01, 0.1, 0.125, 0.16].map((alpha) => [`α = ${number(alpha)}`, { alpha, x: 0.8 }]),
   ),
-  panels: { hops: { height: 190 }, history: { height: 135 }, fates: { height: 180, wide: true, below: true } },
+  panels: ["hops", "history", "fates"],
+  split: 0.48,
 
   draw({ hops, history, fates }, { alpha, x }) {
     const iterates = run(gradient, quartic, [x], { step: alpha, maxiter: 40 }).points.flat();
     const tail = orbit(quartic, x, alpha, 4000, 48);
-    const [left, top] = alpha > 0.145 ? [-0.6, 13] : x < 0.4 || x > 1.8 ? [-0.1, 11] : [0.3, 6];
+    // The horizontal axis does not depend on the start, whose knob slides along it.
+    const left = alpha > 0.145 ? -0.6 : -0.1;
+    const top = alpha > 0.145 ? 13 : x < 0.4 || x > 1.8 ? 11 : 6;
 
     hops.axes({ title: "Les sauts sur q(x) = x⁴ − 7x + 8", x: [left, 2.1], y: [1, top], xLabel: "x" });
     hops.curve(quartic.f, { color: "muted" });
     hops.path(iterates.map((value) => [value, quartic.f(value)]), { color: "gradient" });
     hops.mark([BEST, quartic.f(BEST)], MINIMUM);
-    hops.handle([x, quartic.f(x)], ([x]) => ({ x }));
+    hops.mark([x, quartic.f(x)]);
+    hops.cursor(x, (x) => ({ x }));
 
     history.axes({ title: "Les itérés", x: [0, 40], y: [left, 2.1], xLabel: "itération k" });
     history.horizontal(BEST, { label: "x*" });
     history.path(numbered(iterates), { color: "gradient" });
 
-    fates.axes({ title: "Où finissent les itérés, selon le pas", x: [0, 0.25], y: [-0.7, 2], xLabel: "pas α" });
+    fates.axes({ title: "Où ils finissent", x: [0, 0.25], y: [-0.7, 2], xLabel: "α" });
     fates.dots(endings(x), { color: "muted", width: 1.5 });
-    fates.band([0, THRESHOLD], { color: "good", opacity: 0.1, label: `x* attire : α < ${number(THRESHOLD)}` });
+    fates.band([0, THRESHOLD], { color: "good", opacity: 0.1, label: "x* attire" });
     fates.dots(tail.map((end) => [alpha, end]), { color: "gradient", width: 6 });
     fates.cursor(alpha, (alpha) => ({ alpha }));
     return describe(alpha, x, tail);

@@ -16,6 +16,8 @@ const NEGLIGIBLE = 1e-12;
 
 const inFrame = ([x, y]) => Math.abs(x) <= WIDTH && Math.abs(y) <= HEIGHT;
 
+const rim = (radius) => spread(0, 2 * Math.PI, 90).map((t) => [radius * Math.cos(t), radius * Math.sin(t)]);
+
 const attempt = ({ fonction, x, y, rayon, pas }) => iteration(FUNCTIONS[fonction].problem, [x, y], rayon, SOLVERS[pas].solver);
 
 function iterate(state) {
@@ -23,6 +25,33 @@ function iterate(state) {
   const reached = move([state.x, state.y], accepted ? 1 : 0, step);
   if (promised < NEGLIGIBLE || !inFrame(reached)) return {};
   return { ...toSliders(reached), rayon: Math.min(RADII.at(-1), Math.max(RADII[0], next)) };
+}
+
+/** The disc fills this panel whatever its radius; f and its model share their levels. */
+function drawDisc(panel, { fonction, x, y, rayon }, { g, H, promised }) {
+  const { fun } = FUNCTIONS[fonction].problem;
+  const around = (centre) => [centre - 1.08 * rayon, centre + 1.08 * rayon];
+  const xTicks = [[x - rayon, "−Δ"], [x, "0"], [x + rayon, "Δ"]];
+  panel.axes({ title: "De près : f en gris, son modèle dans le disque", x: around(x), y: around(y), equal: true, xTicks, yTicks: [] });
+  const range = Math.max(...rim(rayon).map((s) => predicted(g, H, s))) + promised;
+  const levels = [0.02, 0.08, 0.2, 0.4, 0.7].map((share) => share * range - promised);
+  const [key, height] = [[fonction, x, y, rayon], fun([x, y])];
+  const model = ([u, v]) => (Math.hypot(u - x, v - y) <= rayon ? predicted(g, H, [u - x, v - y]) : NaN);
+  panel.contours(key, (point) => fun(point) - height, levels);
+  panel.contours(key, model, levels, { color: "trust-region" });
+}
+
+function describe({ x, y, rayon }, { H, step, promised, obtained, rho, onEdge, next, accepted }) {
+  const place = !onEdge ? "Le point de Newton est dans le disque : l’agrandir ne change rien."
+    : eigenvalues(H)[0] > 0 ? "Le point de Newton est hors du disque."
+    : "Le modèle n’a pas de fond : pas de point de Newton.";
+  const resize = next < rayon ? `réduit à ${number(next)}` : next > rayon ? "doublé" : "conservé";
+  const caveat = accepted && !inFrame(move([x, y], 1, step)) ? "Le pas sort du cadre : la figure ne le suit pas."
+    : accepted && onEdge && rayon === RADII.at(-1) ? "Pour voir un refus, déplacez le point."
+    : next < RADII[0] || next > RADII.at(-1) ? `La figure s’arrête à Δ = ${number(next < rayon ? RADII[0] : RADII.at(-1))}.`
+    : "";
+  return `ρ = ${number(rho)} : le pas est ${accepted ? "accepté" : "refusé"}, le rayon ${resize}.
+    Baisse promise : ${number(promised)} ; obtenue : ${number(obtained)}. ${place} ${caveat}`;
 }
 
 export default {
@@ -33,51 +62,50 @@ export default {
     pas: menu("Calcul du pas", SOLVERS),
   },
   presets: { "Faire une itération": iterate },
-  panels: { map: { height: 270, wide: true }, cut: { height: 165, wide: true, below: true } },
+  panels: ["disc", "map", "cut"],
+  split: 0.54,
+  lines: 5,
+  note: "Le long du pas, les variations de f et du modèle sont divisées par la baisse promise : le modèle arrive à −1, et f à −ρ.",
 
-  draw({ map, cut }, state) {
+  draw({ disc, map, cut }, state) {
     const { fonction, x, y, rayon } = state;
     const { problem, backdrop } = FUNCTIONS[fonction];
     const here = [x, y];
-    const { g, H, step, promised, obtained, rho, onEdge, next, accepted } = attempt(state);
+    const trial = attempt(state);
+    const { g, H, step, promised, rho, onEdge } = trial;
     const to = (s) => move(here, 1, s);
 
-    map.axes({ title: "f en gris, son modèle dans le disque", x: [-2.1, 2.1], y: [-1.8, 1.8], equal: true, xLabel: "x", yLabel: "y" });
+    drawDisc(disc, state, trial);
+    map.axes({ title: "De loin", x: [-2.1, 2.1], y: [-1.8, 1.8], equal: true, xLabel: "x", yLabel: "y" });
     backdrop(map);
-    const rim = spread(0, 2 * Math.PI, 90).map((t) => [rayon * Math.cos(t), rayon * Math.sin(t)]);
-    map.area(rim.map(to), { color: "paper", opacity: 0.65 });
-    map.area(rim.map(to), { color: "trust-region", opacity: 0.12 });
-    const range = Math.max(...rim.map((s) => predicted(g, H, s))) + promised;
-    const levels = [0.02, 0.08, 0.2, 0.4, 0.7].map((share) => share * range - promised);
-    const model = ([u, v]) => (Math.hypot(u - x, v - y) <= rayon ? predicted(g, H, [u - x, v - y]) : NaN);
-    map.contours([fonction, x, y, rayon], model, levels, { color: "trust-region" });
-    map.ellipse(here, [rayon, rayon], { color: "trust-region" });
     const newton = eigenvalues(H)[0] > 0 ? solve(H, times(-1, g)) : [NaN, NaN];
-    map.mark(to(newton), { shape: "diamond", color: "newton", label: "point de Newton" });
-    map.mark(to(cauchyStep(g, H, rayon)), { shape: "square", color: "gradient", label: "point de Cauchy" });
-    map.arrow(here, to(step), { width: 2.5, label: "pas" });
-    map.handle(here, toSliders);
+    for (const [panel, size] of [[disc, 1.2], [map, 0.6]]) {
+      panel.area(rim(rayon).map(to), { color: "trust-region", opacity: 0.12 });
+      panel.ellipse(here, [rayon, rayon], { color: "trust-region", width: 1.5 });
+      panel.mark(here, { size: 0.6 });
+      panel.mark(to(newton), { shape: "diamond", color: "newton", size, label: "point de Newton" });
+    }
+    map.legend.clear();
+    disc.mark(to(cauchyStep(g, H, rayon)), { shape: "square", color: "gradient", size: 1.2, label: "point de Cauchy" });
+    disc.arrow(here, to(step), { label: "pas" });
+    map.handle(here, toSliders, rayon);
 
-    const title = "f et son modèle, le long du pas";
+    const title = "Le long du pas";
     if (promised < NEGLIGIBLE) {
-      cut.axes({ title, x: [0, 1], y: [-1, 1], xLabel: "distance parcourue" });
+      cut.axes({ title, x: [0, 1], y: [-1, 1], xLabel: "distance" });
       return "Le modèle ne promet plus aucune baisse : vous êtes sur un point critique.";
     }
     const length = norm(step);
     const along = (t) => times(t / length, step);
+    const xTicks = [[0, "0"], [length, onEdge ? "bord" : "pas"]];
     const yTicks = [[-1, "−1"], [0, "0"], [1, "1"]];
-    cut.axes({ title, x: [0, 1.4 * length], y: [-1.7, 1.2], yTicks, xLabel: "distance parcourue", yLabel: "variation / baisse promise" });
+    cut.axes({ title, x: [0, 1.4 * length], y: [-1.7, 1.2], xTicks, yTicks });
     cut.horizontal(0, { dash: "none" });
-    cut.vertical(length, { text: onEdge ? "bord" : "pas" });
+    cut.vertical(length);
     cut.curve((t) => (problem.fun(to(along(t))) - problem.fun(here)) / promised, { color: "muted", exit: true, label: "f" });
     cut.curve((t) => predicted(g, H, along(t)) / promised, { color: "trust-region", dash: true, label: "modèle" });
     cut.mark([length, -1], { color: "trust-region" });
     cut.mark([length, -rho]);
-
-    const resize = next < rayon ? `réduit à ${number(next)}` : next > rayon ? "doublé" : "conservé";
-    return `${onEdge ? "Le pas bute sur le bord." : "Le pas de Newton tient dans le disque."} Le modèle promet une baisse
-      de ${number(promised)}, et f ${obtained < 0 ? "monte" : "baisse"} de ${number(Math.abs(obtained))} : ρ = ${number(rho)}.
-      Le pas est ${accepted ? "accepté" : "refusé"}, et le rayon ${resize}.
-      ${accepted && !inFrame(to(step)) ? "Il sort du cadre : la figure ne le suivra pas." : ""}`;
+    return describe(state, trial);
   },
 };
