@@ -40,6 +40,7 @@ window.labProbes = (() => {
     async outOfSight(box) {
       const controls = all(box, `${CONTROLS}:enabled`);
       const faults = [];
+      document.activeElement.blur();
       await frames();
       for (const control of [...controls, ...controls.toReversed()]) {
         control.focus();
