@@ -231,8 +231,8 @@ def test_back_and_forward_restore_a_change_made_just_before_leaving(open_lab, si
     page.evaluate("history.replaceState({ ...history.state, mine: 1 }, '')")
 
     low = move_and_leave(box, "min", "#ailleurs")
-    with page.expect_navigation(url="**/404.html"):
-        high = move_and_leave(box, "max", site_url + "404.html")
+    with page.expect_navigation(url="**/index.html"):
+        high = move_and_leave(box, "max", site_url + "index.html")
     page.go_back()
     expect(slider).to_have_value(high)
     page.go_back()
