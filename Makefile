@@ -53,7 +53,7 @@ pdf: setup ## Typeset the books and sheets into _build/pdf; the next `make html`
 	$(call need,xelatex,XeLaTeX (xelatex))
 	$(call need,latexmk,latexmk)
 	$(SPHINX) $(BUILD)/pdf -b pdf -d $(BUILD)/doctrees
-	$(BIN)/python -m coursekit.pdf $(BUILD)/pdf
+	$(BIN)/python -m coursekit.outputs.pdf $(BUILD)/pdf
 
 draft: setup ## Build and doctest a few pages into _build/draft: make draft ONLY="04 05"
 	$(SPHINX) $(BUILD)/draft -b html -d $(BUILD)/draft-doctrees -q -D draft_only="$(ONLY)"

@@ -18,7 +18,7 @@ extensions = [
     "coursekit",
 ]
 exclude_patterns = ["galerie/**.ipynb"]
-smartquotes = False  # coursekit.typography does it the French way.
+smartquotes = False  # coursekit.markup.typography does it the French way.
 highlight_language = "none"
 
 myst_enable_extensions = ["colon_fence", "deflist", "dollarmath"]
@@ -55,7 +55,7 @@ sphinx_gallery_conf = {
     "gallery_dirs": "galerie",
     "filename_pattern": r"\.py$",
     "within_subsection_order": "FileNameSortKey",
-    "image_scrapers": ("coursekit.gallery.save_named_figures",),
+    "image_scrapers": ("coursekit.execution.gallery.save_named_figures",),
     "nested_sections": False,
     "download_all_examples": False,
     "write_computation_times": False,

@@ -1,15 +1,53 @@
-"""The site's Sphinx extension. Each module or subpackage that defines `setup` does one job."""
-
-import importlib
-import pkgutil
+"""The site's Sphinx extension. CONTRIBUTING.md has its map."""
 
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+EXTENSIONS = (
+    "nodes",
+    "markup.bibliography",
+    "markup.boxes",
+    "markup.code_blocks",
+    "markup.docstrings",
+    "markup.figures",
+    "markup.gathering",
+    "markup.glossary",
+    "markup.maths",
+    "markup.numbering",
+    "markup.questions",
+    "markup.references",
+    "markup.statements",
+    "markup.typography",
+    "execution.draft",
+    "execution.freshness",
+    "execution.gallery",
+    "execution.pages",
+    "checks.badge",
+    "checks.pages",
+    "checks.unrun_code",
+    "outputs.gallery_scripts",
+    "outputs.site.hand_in",
+    "outputs.site.labs",
+    "outputs.notebooks",
+    "outputs.site.offline",
+    "outputs.pdf",
+    "outputs.site.playground",
+    "outputs.site.publication",
+    "outputs.site.search",
+    "outputs.site.theme",
+    "outputs.wheel",
+    "teaching.marking",
+    "teaching.plan",
+    "teaching.practicals",
+    "teaching.sections",
+    "teaching.sheets",
+    "teaching.variants",
+    "teaching.written_answers",
+)
+
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for module in pkgutil.iter_modules(__path__, prefix=f"{__name__}."):
-        if hasattr(importlib.import_module(module.name), "setup"):
-            app.setup_extension(module.name)
+    for name in EXTENSIONS:
+        app.setup_extension(f"{__name__}.{name}")
     # Lessons run in the build's own process, and sphinx-proof cannot merge environments.
     return {"parallel_read_safe": False, "parallel_write_safe": False}

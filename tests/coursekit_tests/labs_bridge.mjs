@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const root = new URL("../../src/coursekit/labs/", import.meta.url);
+const root = new URL("../../src/coursekit/outputs/site/labs/", import.meta.url);
 const load = (path) => import(new URL(path, root));
 const files = (folder) => readdirSync(new URL(folder, root));
 

@@ -3,7 +3,7 @@
 import gzip
 import re
 
-from coursekit.labs.bundle import bundle, lab_names
+from coursekit.outputs.site.labs.bundle import bundle, lab_names
 from thalweg import plot
 
 LESSON = "docs/cours/04-pas.md"

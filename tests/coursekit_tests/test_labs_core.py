@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursekit.labs.bundle import lab_names
+from coursekit.outputs.site.labs.bundle import lab_names
 from coursekit_tests.labs_bridge import controls, js, presets, query_of, random_state, states
 
 READ = "(name, query) => readQuery(name, labs[name].controls, query)"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from sphinx.errors import ExtensionError
 
-from coursekit.notebooks import to_notebook
+from coursekit.outputs.notebooks import to_notebook
 from coursekit.tex import expand
 
 MACROS = {r"\R": r"\mathbb{R}", r"\norm": r"\lVert #1\rVert", r"\T": r"{\mathsf{T}}"}

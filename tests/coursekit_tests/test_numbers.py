@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursekit.pins import Pin
-from coursekit.r_tabs import same_numbers
+from coursekit.checks.r_tabs import same_numbers
+from coursekit.checks.typed_numbers import formula_as_text, suspects
+from coursekit.execution.pins import Pin
+from coursekit.markup.typography import typeset
 from coursekit.tex import frenchify
-from coursekit.typed_numbers import formula_as_text, suspects
-from coursekit.typography import typeset
 
 
 @pytest.mark.parametrize(

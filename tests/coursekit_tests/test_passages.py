@@ -1,7 +1,7 @@
 import pytest
 
-from coursekit.maths import Formula, render
-from coursekit.passages import first_paragraph, passages, plain_text
+from coursekit.markup.maths import Formula, render
+from coursekit.outputs.site.passages import first_paragraph, passages, plain_text
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coursekit.playground import fingerprints
-from coursekit.playground.runtime import backdrop, runner
-from coursekit.playground.runtime.dependencies import Cell, Page
+from coursekit.outputs.site.playground import fingerprints
+from coursekit.outputs.site.playground.runtime import backdrop, runner
+from coursekit.outputs.site.playground.runtime.dependencies import Cell, Page
 
 SNIPPETS = Path(__file__).parents[1] / "system/fixtures/cells-snippets.toml"
 MISTAKES = tomllib.loads(SNIPPETS.read_text(encoding="utf-8"))["mistakes"]

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from coursekit.practicals import versions
+from coursekit.teaching.practicals import versions
 
 HANDOUT = """\
 # Essai

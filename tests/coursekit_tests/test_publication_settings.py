@@ -1,7 +1,7 @@
 import pytest
 from sphinx.errors import ConfigError
 
-from coursekit.publication import clean_address
+from coursekit.outputs.site.publication import clean_address
 
 
 @pytest.mark.parametrize(

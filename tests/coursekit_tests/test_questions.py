@@ -1,8 +1,8 @@
 import pytest
 from docutils import nodes
 
+from coursekit.markup.questions import prepare_marking
 from coursekit.nodes import make_box
-from coursekit.questions import prepare_marking
 
 
 def marking(answer, *mistakes, rounded=False):

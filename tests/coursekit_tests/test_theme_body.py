@@ -1,5 +1,5 @@
-from coursekit.maths import Formula, render
-from coursekit.theme.body import adapt
+from coursekit.markup.maths import Formula, render
+from coursekit.outputs.site.theme.body import adapt
 
 
 def test_exponents_are_raised_in_text_only():

@@ -1,7 +1,7 @@
 import pytest
 from sphinx.errors import ExtensionError
 
-from coursekit.wheel import requirements
+from coursekit.outputs.wheel import requirements
 
 
 @pytest.mark.parametrize(

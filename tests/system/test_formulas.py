@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from coursekit.maths import Formula, render
+from coursekit.markup.maths import Formula, render
 
 SELECT = "node => getSelection().selectAllChildren(node)"
 

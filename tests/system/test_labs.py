@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.labs.bundle import lab_names
+from coursekit.outputs.site.labs.bundle import lab_names
 from coursekit.paths import NODE_MODULES
 from coursekit_tests.labs_bridge import controls, js, query_of, states
 from thalweg import plot

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from coursekit.maths import Formula, render
+from coursekit.markup.maths import Formula, render
 from system.computers import execute  # noqa: F401
 from system.hosting import SITE_DIR
 

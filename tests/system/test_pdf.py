@@ -12,8 +12,8 @@ import pymupdf
 import pytest
 from bs4 import BeautifulSoup
 
-from coursekit.pdf.formulas import rejoin
-from coursekit.pdf.inspection import page_faults
+from coursekit.outputs.pdf.formulas import rejoin
+from coursekit.outputs.pdf.inspection import page_faults
 from system.hosting import ROOT, SITE_DIR
 
 PDF_DIR = SITE_DIR.parent / "pdf"
@@ -199,7 +199,7 @@ class Course:
         for tex in self.folder.glob("pdf/tex/*.tex"):
             if not tex.match(only):
                 tex.unlink()
-        return self.run("coursekit.pdf", "pdf")
+        return self.run("coursekit.outputs.pdf", "pdf")
 
     def offered(self):
         self.build("html")

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from coursekit.r_tabs import Tab, tabs
+from coursekit.checks.r_tabs import Tab, tabs
 
 
 def test_every_r_tab_prints_what_its_python_twin_prints(site_dir):

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.theme.assets import THEME, esbuild
+from coursekit.outputs.site.theme.assets import THEME, esbuild
 from system.hosting import SITE_DIR
 from system.sample import LESSON, READINGS
 

@@ -7,9 +7,9 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxRole
 from sphinx.util.nodes import make_refnode
 
-from coursekit.freshness import gathers_from_lessons
+from coursekit.execution.freshness import gathers_from_lessons
+from coursekit.markup.typography import typeset
 from coursekit.paths import lessons, location
-from coursekit.typography import typeset
 
 logger = logging.getLogger(__name__)
 

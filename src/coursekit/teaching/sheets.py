@@ -12,12 +12,12 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 from sphinx_exercise.nodes import is_exercise_node, is_solution_node
 
-from coursekit.freshness import gathers_from_lessons
-from coursekit.gathering import reprint
+from coursekit.execution.freshness import gathers_from_lessons
+from coursekit.markup.gathering import reprint
+from coursekit.markup.references import reference
+from coursekit.markup.statements import as_box, numbered_name
 from coursekit.nodes import box, cell
 from coursekit.paths import lessons, location
-from coursekit.references import reference
-from coursekit.statements import as_box, numbered_name
 from coursekit.teaching.durations import read_duration, write_duration
 
 logger = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from docutils.utils import get_source_line
 from sphinx import addnodes
 
 from coursekit import tex
+from coursekit.markup.statements import statement_kind
 from coursekit.nodes import ancestors, box
-from coursekit.statements import statement_kind
 
 # These belong to the statement, the exercise or the exam question that comes before them.
 SEQUELS = {"proof": "Démonstration", "hint": "Indication", "solution": "Solution"}

@@ -1,0 +1,1 @@
+"""The directives and roles that pages are written with (see AUTHORING.md)."""

@@ -1,0 +1,1 @@
+"""What readers get: the site, the PDFs, the notebooks, the scripts and the wheel."""
