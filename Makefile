@@ -3,6 +3,8 @@ PORT ?= 8000
 BIN := .venv/bin
 BUILD := _build
 SPHINX := $(BIN)/sphinx-build -c . docs -W -n
+CHECKS := $(BIN)/python -m coursekit.checks
+DOCTREES := $(BUILD)/$(if $(ONLY),draft-)doctrees
 LOCK := $(BIN)/uv pip compile --quiet --universal --generate-hashes --no-header --python-version 3.11 pyproject.toml
 
 export PYTHONPATH := $(CURDIR)/src
@@ -12,13 +14,14 @@ export OMP_NUM_THREADS := 1
 
 need = @command -v $(1) >/dev/null || { echo "Missing prerequisite: $(2)." >&2; exit 1; }
 
-.PHONY: help setup html draft serve doctest lint test check pdf bench cutest lock clean
+.PHONY: help setup html draft serve doctest read pin coverage mutate lint test test-site check pdf bench \
+	cutest lock clean
 .DEFAULT_GOAL := help
 
 help: ## List these commands
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
 
-setup: .venv/installed .venv/wasm/installed node_modules/installed ## Install the pinned dependencies (the other commands do it too)
+setup: .venv/installed .venv/wasm/installed node_modules/installed ## Install what the site needs (each command installs what it needs)
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
@@ -28,6 +31,10 @@ setup: .venv/installed .venv/wasm/installed node_modules/installed ## Install th
 		&& $(BIN)/pip install --quiet "$$(grep -o '^uv==[0-9.]*' requirements.txt)"; }
 	$(BIN)/uv pip sync --quiet --python $(BIN)/python --compile-bytecode requirements.txt
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --no-build-isolation --editable .
+	@touch $@
+
+.venv/%-installed: requirements-%.txt .venv/installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --no-deps --requirements $<
 	@touch $@
 
 .venv/wasm/installed: requirements-wasm.txt | .venv/installed
@@ -43,13 +50,17 @@ setup: .venv/installed .venv/wasm/installed node_modules/installed ## Install th
 
 node_modules/installed: package-lock.json
 	$(call need,npm,npm (it comes with Node.js))
-	npm ci --loglevel=error
+	npm ci --loglevel=error --omit=dev
 	@touch $@
+
+node_modules/linters-installed: node_modules/installed
+	npm ci --loglevel=error
+	@touch $< $@
 
 html: setup ## Build the site into _build/html
 	$(SPHINX) $(BUILD)/html -b html -d $(BUILD)/doctrees
 
-pdf: setup ## Typeset the books and sheets into _build/pdf; the next `make html` links to them
+pdf: setup .venv/pdf-installed ## Typeset the books and sheets into _build/pdf; the next `make html` links to them
 	$(call need,xelatex,XeLaTeX (xelatex))
 	$(call need,latexmk,latexmk)
 	$(SPHINX) $(BUILD)/pdf -b pdf -d $(BUILD)/doctrees
@@ -59,29 +70,44 @@ draft: setup ## Build and doctest a few pages into _build/draft: make draft ONLY
 	$(SPHINX) $(BUILD)/draft -b html -d $(BUILD)/draft-doctrees -q -D draft_only="$(ONLY)"
 	$(SPHINX) $(BUILD)/draft-doctest -b doctest -d $(BUILD)/draft-doctrees -q -a -D draft_only="$(ONLY)"
 
-serve: setup ## Serve the site, and rebuild and reload it on each save (ONLY="04" narrows it)
+serve: setup .venv/serve-installed ## Serve the site, and rebuild and reload it on each save (ONLY="04" narrows it)
 	$(BIN)/sphinx-autobuild -c . docs $(BUILD)/$(if $(ONLY),draft,html) -W -n \
-		-d $(BUILD)/$(if $(ONLY),draft-)doctrees -D draft_only="$(ONLY)" --port $(PORT) \
+		-d $(DOCTREES) -D draft_only="$(ONLY)" --port $(PORT) \
 		--watch src --watch gallery --ignore docs/galerie --re-ignore __pycache__
 
-doctest: setup ## Check every pinned answer
+doctest: setup ## Check every formula, pinned answer and cell output
 	$(SPHINX) $(BUILD)/doctest -b doctest -d $(BUILD)/doctrees -a
 
-lint: setup ## Run ruff, mypy and ESLint
+read: setup
+	$(SPHINX) $(BUILD)/read -b dummy -d $(DOCTREES) -q -D draft_only="$(ONLY)"
+
+coverage: read ## List the formulas that no check tests (ONLY="04" narrows this and the next two)
+	$(CHECKS) $@ $(DOCTREES) $(ONLY)
+
+pin: read ## Accept the cells' outputs and the formulas' slack as they are now
+	$(CHECKS) $@ $(DOCTREES) $(ONLY)
+
+mutate: read ## Measure the checks on random one-character changes (ARGS="--seed 1 --count 50")
+	$(CHECKS) $@ $(DOCTREES) $(ONLY) $(ARGS)
+
+lint: setup .venv/test-installed .venv/pdf-installed node_modules/linters-installed ## Run ruff, mypy and ESLint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	npx eslint .
 
-test: lint doctest ## Run the linters, the doctests and pytest
-	$(BIN)/pytest -q -n 2 --ignore tests/system
+test: test-site ## Run the linters, the doctests and pytest
+	$(BIN)/pytest -q -n 2 tests/thalweg_tests
 
-check: pdf ## Run the checks that need R, TeX, Chromium, Firefox and WebKit
+test-site: lint doctest ## The same, without thalweg's own tests
+	$(BIN)/pytest -q -n 2 --ignore tests/system --ignore tests/thalweg_tests
+
+check: pdf .venv/test-installed .venv/system-installed node_modules/linters-installed ## Run the checks that need R, TeX, PEPit, Chromium, Firefox and WebKit
 	$(call need,Rscript,R (Rscript))
 	@$(MAKE) --no-print-directory html
 	$(BIN)/pytest -q -n 2 tests/system
 
-bench: setup ## Measure thalweg's speed and reliability against SciPy, and profile the build
+bench: setup .venv/test-installed ## Measure thalweg's speed and reliability against SciPy, and profile the build
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/reliability.py
 	$(BIN)/python benchmarks/build.py
@@ -89,9 +115,12 @@ bench: setup ## Measure thalweg's speed and reliability against SciPy, and profi
 cutest: .venv/cutest/installed ## Compare thalweg and SciPy on the CUTEst problems (ARGS="--help" lists the options)
 	.venv/cutest/bin/python -m benchmarks.cutest $(ARGS)
 
-lock: ## Pin the dependencies of pyproject.toml in requirements.txt and requirements-cutest.txt
-	$(LOCK) --group site --group checks --output-file requirements.txt
-	$(LOCK) --group cutest --constraints requirements.txt --no-annotate --output-file requirements-cutest.txt
+lock: ## Pin the dependency groups of pyproject.toml in requirements*.txt
+	$(LOCK) --group site --output-file requirements.txt
+	for group in serve pdf test system cutest; do \
+		$(LOCK) --group $$group --constraints requirements.txt --no-annotate \
+			--output-file requirements-$$group.txt || exit; \
+	done
 
 clean: ## Delete everything that was built
 	rm -rf $(BUILD) docs/galerie

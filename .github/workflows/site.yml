@@ -13,9 +13,47 @@ concurrency:
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
-  check:
+  package:
     runs-on: ubuntu-latest
-    # Debian has the Chromium and TeX packages that .ci/run installs; Ubuntu's Chromium is a snap.
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { python: "3.11", numpy: "numpy==2.0.*" } # The oldest that pyproject.toml allows.
+          - { python: "3.x", numpy: numpy } # The newest.
+    env:
+      OPENBLAS_NUM_THREADS: 1
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+          check-latest: true
+          cache: pip
+          cache-dependency-path: pyproject.toml
+      - run: python -m pip install --upgrade pip
+      - run: python -m pip install ".[plot]" "${{ matrix.numpy }}" --group package
+      - run: python -m pytest -q -n auto --durations 10 tests/thalweg_tests
+
+  site:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: ./.github/actions/environment
+      - run: make test-site
+
+  system:
+    runs-on: ubuntu-latest
+    # Debian has the Chromium and TeX packages that .ci/install installs; Ubuntu's Chromium is a snap.
     container:
       image: python:3.11-bookworm
       options: --shm-size=1g
@@ -24,22 +62,21 @@ jobs:
       SITE_URL: ${{ vars.SITE_URL }}
       REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
-      - name: Run every check, and build the site with its PDFs
-        run: bash .ci/run
+      - uses: ./.github/actions/environment
+      - run: bash .ci/install
+      - name: Build the site with its PDFs, and check them
+        run: make check
       - if: github.event_name == 'push'
-        uses: actions/upload-pages-artifact@v3
+        uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
   publish:
     if: github.event_name == 'push'
-    needs: check
+    needs: [package, site, system]
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -49,4 +86,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
