@@ -33,6 +33,9 @@ _REWRITTEN = [
     ),
     (r"\^\{\*(\d)\}", r"^*^\1"),
     (r"^\s*(\w|\\[a-z]+)\s*\\mapsto|[.,;]\s*($|(?=\\end\{cases\}))", ""),
+    # A list such as x_0, …, x_K reads as the terms that it shows, and so does a series.
+    (r"^([^(\[]*),\s*\\dots(?![a-z])", r"\1"),
+    (r"\+\s*\\cdots\s*$", ""),
     # An interval, open or not at either end, reads as its two ends.
     (r"(^|\\in\b)\s*\{?\s*[\[\]]([^;\[\]]+;[^;\[\]]+)[\[\]]\s*\}?", r"\1 [\2]"),
 ]
