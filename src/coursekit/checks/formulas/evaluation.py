@@ -237,15 +237,18 @@ class Evaluator:
     def _expectation(self, below: Any, operand: Any) -> Any:
         """`E` lists equally likely outcomes, each a dict of bindings; `E_` gives such lists."""
         outcomes = element(self.scope["E_"], *self._indices(below)) if below else self.scope["E"]
-        first, *rest = operand.children
-        scripts: list[Any] = []
-        if _atom_kind(first) == "bracket":
-            operand, *scripts = first.children
-        mean = np.mean([self.within(**outcome)(operand) for outcome in outcomes], axis=0)
-        value = self._scripted(mean, scripts)
-        if rest and _atom_kind(first) == "bracket":
-            return algebra.multiply(value, self(Node("product", rest)))
-        return value
+        mean = lambda node: np.mean([self.within(**each)(node) for each in outcomes], axis=0)
+        first = operand.children[0].children[0]
+        if _atom_kind(first) != "bracket":
+            return mean(operand)
+        # Brackets end the operand, as in E[X]² / b: the rest of the term is read around its mean.
+        bracket, *scripts = first.children
+        known = Node("factor", [Node("known", [mean(bracket)]), *scripts])
+        product = Node("product", [known, *operand.children[0].children[1:]])
+        return self(Node("term", [product, *operand.children[1:]]))
+
+    def _known(self, node: Any) -> Any:
+        return node.children[0]
 
     def _range(self, below: Any, above: list[Any]) -> tuple[str, Iterable[Any]]:
         """An end that the page leaves out comes from `range_i`, or is 0 (1 for a lone i) or n."""

@@ -60,6 +60,7 @@ def gather(passage: Passage, readings: list[Reading]) -> Findings:
             findings, passage, [r.stretches[position] for r in readings if position in r.stretches]
         )
     _check_key(findings, passage, readings)
+    findings.slack = {f: findings.slack[f] for f in passage.formulas if f in findings.slack}
     return findings
 
 
@@ -125,7 +126,11 @@ def _match(findings: Findings, passage: Passage, stretches: list[Any]) -> None:
         return max(pairs(i, j + 1), pairs(i + 1, j), key=len)
 
     matched = dict(pairs(0, 0))
-    findings.tested.update(places[j] for j in matched.values())
+    for formula, rank in (places[j] for j in matched.values()):
+        findings.tested.add((formula, rank))
+        # Pinned, or a changed value could pass for said by a later formula of the same value.
+        if tex.typed_figures(formula.latex):
+            findings.slack[formula].append("said")
     for i in sorted(set(range(len(expected))) - matched.keys()):
         after = max((j for earlier, j in matched.items() if earlier < i), default=-1)
         before = min((j for later, j in matched.items() if later > i), default=len(places))

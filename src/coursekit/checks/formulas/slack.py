@@ -57,8 +57,10 @@ def first_change(passage: Passage, findings: Findings, pinned: list[str]) -> Fau
         remedy = "if the page is right, run `make pin`"
         was = before.partition("  # ")[2]
         # The formula that was pinned may be the one that can no longer be evaluated.
-        lost = {str(f): (f, why) for (f, _), why in findings.untested.items()}
-        nearest = difflib.get_close_matches(was, [*lost, str(formula)], n=1, cutoff=0)[0]
+        reasons = {f: why for (f, _), why in findings.untested.items()}
+        untested = (f for f in passage.formulas if f not in findings.slack)
+        lost = {str(f): (f, reasons.get(f, "it is not what its check says")) for f in untested}
+        [nearest] = difflib.get_close_matches(was, [*lost, str(formula)], n=1, cutoff=0)
         if len(findings.slack) < len(pinned) and nearest in lost:
             formula, why = lost[nearest]
             message = f"${formula}$ is no longer tested: {why}; {remedy}"

@@ -36,6 +36,7 @@ _REWRITTEN = [
     # A list such as x_0, …, x_K reads as the terms that it shows, and so does a series.
     (r"^([^(\[]*),\s*\\dots(?![a-z])", r"\1"),
     (r"\+\s*\\cdots\s*$", ""),
+    (r"(\\[lg]e|[<>=])\s*\\dots\s*\1", r"\1"),
     # An interval, open or not at either end, reads as its two ends.
     (r"(^|\\in\b)\s*\{?\s*[\[\]]([^;\[\]]+;[^;\[\]]+)[\[\]]\s*\}?", r"\1 [\2]"),
 ]
