@@ -218,14 +218,12 @@ def edge_of_the_domain_lab(text):
     text.let(alpha=-text["x"] / text["d"])
 
 
-@passage("thm-06-existence-wolfe")
+@passage("thm-06-existence-wolfe", instances=12)
 def wolfe_steps_exist(text):
     drawn, c = ray(text.rng, convex(text.rng)), constants(text.rng)
-    text.let(drawn, c)
-    text.at("On a")
-    lowest = softened(text["psi"], 0)
+    lowest = softened(drawn["phi"], c["c_1"])
     assert all(all(conditions(drawn["phi"], lowest * near, **c)) for near in (0.999, 1.001))
-    text.let(alpha_hat=lowest)
+    text.let(drawn, c, alpha_hat=lowest)
 
 
 @passage("Pas de minorant", instances=8)
