@@ -51,6 +51,7 @@ TRUE = [
     (r"x_1 + x_2 = -1", "x_1", "x_2"),
     (r"\sum_{k<K} u_k = 7/4", "k<K", r"k \le K"),
     (r"\sum_i \lambda_i^2 + 1 = 22", "+ 1", "- 1"),
+    (r"\log_2(8) = 3", "_2", "_3"),
     (r"\sum_i 1/i = 11/6", "1/i", "2/i"),
     (r"\lambda_1 \le \dots \le \lambda_n", "_1", "_n + 1"),
     (r"\min_{0 \le k < K} u_{k+1} = 1/8", "k+1", "k"),

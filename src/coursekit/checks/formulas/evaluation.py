@@ -158,7 +158,11 @@ class Evaluator:
 
     def _named_function(self, factor: Any, pending: list[Any], called: bool) -> Any:
         [name] = words(factor.children[0].children[0])
-        function = self.scope[name] if name not in algebra.FUNCTIONS else algebra.FUNCTIONS[name]
+        function: Callable[..., Any]
+        if name == "log" and (base := parts(factor, "below")):
+            function = functools.partial(np.emath.logn, self(base[0].children[0]))
+        else:
+            function = algebra.FUNCTIONS.get(name) or self.scope[name]
         if name == "prox":
             # In prox_{αh}, all but the last factor is the step.
             *step, _ = lone(parts(factor, "below")[0], "product").children  # type: ignore[union-attr]

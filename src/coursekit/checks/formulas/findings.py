@@ -44,7 +44,7 @@ def shown(value: Any) -> str:
 
 def gather(passage: Passage, readings: list[Reading]) -> Findings:
     findings = Findings(len(readings))
-    used = {definition.line for reading in readings for definition in reading.used}
+    used = {definition for reading in readings for definition in reading.used}
     for formula in passage.formulas:
         for rank in range(len(clauses(formula.latex))):
             place = formula, rank
@@ -65,7 +65,7 @@ def gather(passage: Passage, readings: list[Reading]) -> Findings:
 
 
 def _gather_clause(
-    findings: Findings, place: Place, runs: list[list[Link | None]], used: set[int]
+    findings: Findings, place: Place, runs: list[list[Link | None]], used: set[Definition]
 ) -> None:
     formula, reasons = place[0], []
     for rank, column in enumerate(zip(*runs, strict=True), start=1):
@@ -79,7 +79,7 @@ def _gather_clause(
             reasons.append(errors[0])
         elif tried[0].definition is None:
             findings.slack[formula].append(_slack(tried))
-        elif formula.line not in used:
+        elif not any(link.definition in used for link in tried):
             reasons.append("it defines a symbol that no tested formula uses")
     if reasons:
         findings.untested[place] = reasons[0]
