@@ -44,6 +44,8 @@ def links(clause: Clause, scope: Scope, line: int) -> Iterator[Link | None]:
         yield Link("?", error="it is outside the grammar")
         return
     chain: list[Any] = clause.chain.children
+    # In a = b = 0, a and b are both rounding errors: like a plain 0, they are measured against 1.
+    floor = float(set(chain[1::2]) == {"="} and flat(chain[-1]) == "0")
     for position in range(1, len(chain), 2):
         left, relation, right = chain[position - 1 : position + 2]
         relation = relations.symbol(relation)
@@ -54,24 +56,24 @@ def links(clause: Clause, scope: Scope, line: int) -> Iterator[Link | None]:
         looking = Scope(scope.bindings)
         try:
             applies = clause.condition is None or Evaluator(looking)(clause.condition)
-            yield _link(left, relation, right, looking) if applies else None
+            yield _link(left, relation, right, looking, floor) if applies else None
         except EVALUATION_ERRORS as error:
             yield Link(relation, error=str(error), used=looking.used)
 
 
-def _link(left: Node, relation: str, right: Node, scope: Scope) -> Link:
+def _link(left: Node, relation: str, right: Node, scope: Scope, floor: float) -> Link:
     """With ± on both sides, both signs must hold; with ± on one side, either may."""
     has_signs = [bool(re.search(r"\\(pm|mp) ", flat(side))) for side in (left, right)]
     signs = (1, -1) if any(has_signs) else (1,)
-    tried = [_compare(left, relation, right, Evaluator(scope, sign)) for sign in signs]
+    tried = [_compare(left, relation, right, Evaluator(scope, sign), floor) for sign in signs]
     choose = min if all(has_signs) else max
     return choose(tried, key=lambda link: bool(link.comparison and link.comparison.holds))
 
 
-def _compare(left: Node, relation: str, right: Node, evaluate: Evaluator) -> Link:
+def _compare(left: Node, relation: str, right: Node, evaluate: Evaluator, floor: float) -> Link:
     terms = [evaluate.terms(side) for side in (left, right)]
     sides = tuple(map(algebra.add, terms))
-    largest = max(relations.size(term) for side in terms for term in side)
+    largest = max(floor, *(relations.size(term) for side in terms for term in side))
     if evaluate.remainders:
         comparison = relations.compare_up_to(sides[0], relation, sides[1], evaluate.remainders)
     else:
