@@ -71,8 +71,16 @@ def first_iteration(text):
 
 
 @passage("Comparez la dernière matrice")
-def without_the_guard(text):
+def last_matrix_and_missing_guard(text):
     text.at("sur le double puits depuis")
     path = iterates(bfgs, of(double_well), [text.take()], 1, step=armijo)
+    text.at("de moins de")
+    H, x_ = np.eye(2), iterates(bfgs, of(rosenbrock), rosenbrock.x0, 34, step=armijo)
+    gradients = [rosenbrock.jac(x) for x in x_]
+    assert np.linalg.norm(gradients[-1]) < 1e-6 < np.linalg.norm(gradients[-2])
+    for s, y in zip(np.diff(x_, axis=0), np.diff(gradients, axis=0), strict=True):
+        H = bfgs_update(H, s, y) if y @ s > 0 else H
+    error = np.abs(H - np.linalg.inv(rosenbrock.hess(rosenbrock.minimizer))).max()
+    assert error < text.take()
     [s], [y] = np.diff(path, axis=0), np.diff([double_well.jac(x) for x in path], axis=0)
     text.let(s=s, y=y, H=bfgs_update(np.eye(1), s, y))
