@@ -47,6 +47,7 @@ TRUE = [
     (r"\norm{y}_A^2 = 18", "_A", "_I"),
     (r"y x^\T y = (-5 ; -10)", "-10", "10"),
     (r"5A^{-1} = \begin{pmatrix} 3 & -1 \\ -1 & 2 \end{pmatrix}", "& 2", "& 3"),
+    (r"\lambda_3 \times 7/32 = u_1 + \dots + u_K", "u_K", "u_K - 1"),
     (r"A \succeq I", "I", "2I"),
     (r"x_1 + x_2 = -1", "x_1", "x_2"),
     (r"\sum_{k<K} u_k = 7/4", "k<K", r"k \le K"),
@@ -112,3 +113,8 @@ def test_derivatives_by_differences_agree_with_scipy(point):
     z = np.array(point) + np.array([0.0, 20.0])
     formulas = r"\nabla f(z) = g", r"\nabla^2 f(z) = H"
     assert outcomes(*formulas, z=z, g=rosen_der(z), H=rosen_hess(z)) == [True, True]
+
+
+def test_an_update_is_compared_with_the_next_value_and_then_holds():
+    assert outcomes(r"m \leftarrow 2m + 1", "m = 7", m=3.0, m_plus=7.0) == [True, True]
+    assert outcomes(r"m \leftarrow 2m - 1", m=3.0, m_plus=7.0) == [False]

@@ -49,6 +49,9 @@ def links(clause: Clause, scope: Scope, line: int) -> Iterator[Link | None]:
     for position in range(1, len(chain), 2):
         left, relation, right = chain[position - 1 : position + 2]
         relation = relations.symbol(relation)
+        if relation == "←":
+            yield _update(left, right, scope)
+            continue
         may_define = position == 1 and relation == "=" and clause.condition is None
         if may_define and (definition := _define(left, right, scope, line)):
             yield Link(relation, definition=definition)
@@ -80,6 +83,19 @@ def _compare(left: Node, relation: str, right: Node, evaluate: Evaluator, floor:
         allowed = _rounding(right) if relation == "≈" else 0.0
         comparison = relations.compare(sides[0], relation, sides[1], largest, allowed)
     return Link(relation, comparison, sides=sides, used=evaluate.scope.used)
+
+
+def _update(left: Node, right: Node, scope: Scope) -> Link:
+    """`x ← …` must give `x_plus`, which x stands for from then on."""
+    looking = Scope(scope.bindings)
+    try:
+        name = name_of(lone(left, "factor"))
+        new, written = looking[f"{name}_plus"], Evaluator(looking)(right)
+        comparison = relations.compare(new, "=", written)
+    except EVALUATION_ERRORS as error:
+        return Link("←", error=str(error), used=looking.used)
+    scope.bindings[name] = new
+    return Link("←", comparison, sides=(new, written), used=looking.used)
 
 
 def _rounding(side: Node) -> float:

@@ -11,7 +11,7 @@ from sphinx import addnodes
 
 from coursekit import tex
 from coursekit.markup.statements import statement_kind
-from coursekit.nodes import ancestors, box
+from coursekit.nodes import ancestors, box, cell
 
 # These belong to the statement, the exercise or the exam question that comes before them.
 SEQUELS = {"proof": "Démonstration", "hint": "Indication", "solution": "Solution"}
@@ -95,6 +95,9 @@ class _Reader:
         for child in section.children:
             if isinstance(child, nodes.section):
                 self.section(child)
+            elif isinstance(child, cell):
+                # A TP's code stands between a task and its answer, without parting them.
+                self.read(child, flow)
             elif isinstance(child, nodes.Element) and not isinstance(child, nodes.Invisible):
                 if _kind(child) not in SEQUELS:
                     previous = self.start(child) if _kind(child) not in ("", "in-code") else flow

@@ -88,16 +88,22 @@ class Text:
 
     def take(self, *variables: str) -> Any:
         """The next formula, a given of the page: its value, or its function of `variables`."""
+        last = self.take_sides(*variables)[-1]
+        return last if variables else last()
+
+    def take_sides(self, *variables: str) -> list[Callable[..., Any]]:
+        """Each side of the next formula, such as a constraint, as a function of `variables`."""
         formula = self._pending.pop(0)
         chain: Any = clauses(formula.latex)[0].chain
 
-        def value(scope: Scope, *point: Any) -> Any:
+        def value(side: Any, scope: Scope, *point: Any) -> Any:
             given = zip(variables, algebra.regrouped(point, len(variables)), strict=True)
-            return Evaluator(scope.within(dict(given)))(chain.children[-1])
+            return Evaluator(scope.within(dict(given)))(side)
 
-        self.reading.taken[formula, 0] = given = Definition(value, formula.line)
+        given = Definition(functools.partial(value, chain.children[-1]), formula.line)
+        self.reading.taken[formula, 0] = given
         self.reading.used.append(given)
-        return functools.partial(value, self._scope) if variables else value(self._scope)
+        return [functools.partial(value, side, self._scope) for side in chain.children[::2]]
 
     def says(self, *values: Any) -> None:
         """Before the next `at`, the page writes these computed values on their own, in order."""

@@ -24,6 +24,7 @@ SYMBOLS = {
     r"\succ": "≻",
     r"\preceq": "⪯",
     r"\prec": "≺",
+    r"\leftarrow": "←",
 }
 
 

@@ -27,6 +27,7 @@ _REWRITTEN = [
     (r"\\frac\{\\partial (\w)\}\{\\partial (?:x_)?(\w)\}", r"\\partial_\2 \1"),
     (r"\\text\{\s*(\w+)[\s.]*\}", r"\\text{\1}"),
     (r"\\%", "/100"),
+    (r"(?<![\w\\])(\w)_1 \+ \\dots \+ \1_([A-Za-hj-z])", r"(\\sum_{i=1}^\2 \1_i)"),
     (
         r"\(\s*\\begin\{smallmatrix\}(.*?)\\end\{smallmatrix\}\s*\)",
         r"\\begin{pmatrix}\1\\end{pmatrix}",
