@@ -4,6 +4,7 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
 EXTENSIONS = (
+    "sphinx_internals",
     "nodes",
     "markup.bibliography",
     "markup.boxes",
@@ -49,5 +50,5 @@ EXTENSIONS = (
 def setup(app: Sphinx) -> ExtensionMetadata:
     for name in EXTENSIONS:
         app.setup_extension(f"{__name__}.{name}")
-    # Lessons run in the build's own process, and sphinx-proof cannot merge environments.
+    # Lessons run in the build's own process, and page stores are not merged across processes.
     return {"parallel_read_safe": False, "parallel_write_safe": False}

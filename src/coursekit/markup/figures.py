@@ -7,7 +7,6 @@ from docutils import nodes
 from docutils.parsers.rst import directives
 from PIL import Image
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
@@ -15,11 +14,10 @@ from coursekit.execution.gallery import figure_file
 from coursekit.markup.references import reference
 from coursekit.markup.typography import typeset
 from coursekit.paths import GALLERY_PAGES, find_script, script_page
+from coursekit.sphinx_internals import PageStore
 
-
-def descriptions(env: BuildEnvironment) -> dict[str, dict[str, str]]:
-    """For each page, the alternative text that it gives to each figure file."""
-    return vars(env).setdefault("figure_descriptions", {})
+# For each page, the alternative text that it gives to each figure file.
+descriptions = PageStore[dict[str, str]]("figure_descriptions")
 
 
 class GalleryFigure(SphinxDirective):
@@ -75,11 +73,6 @@ def _prepare_images(app: Sphinx, document: nodes.document, docname: str) -> None
             image["alt"] = described[file.name]
 
 
-def _forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
-    descriptions(env).pop(docname, None)
-
-
 def setup(app: Sphinx) -> None:
     app.add_directive("gallery-figure", GalleryFigure)
-    app.connect("env-purge-doc", _forget)
     app.connect("doctree-resolved", _prepare_images)

@@ -13,6 +13,9 @@ from sphinx.util.docutils import SphinxDirective
 from coursekit.markup.references import chapter_reference, reference
 from coursekit.markup.typography import typeset
 from coursekit.paths import chapter_number
+from coursekit.sphinx_internals import PageStore
+
+_files_gathered = PageStore[list[Path]]("glossary_files")
 
 
 def term_files(env: BuildEnvironment) -> list[Path]:
@@ -47,7 +50,7 @@ class KeyTerms(_TermsDirective):
 
 class CourseGlossary(_TermsDirective):
     def run(self) -> list[nodes.Node]:
-        vars(self.env)["glossary_page"] = self.env.docname, term_files(self.env)
+        _files_gathered(self.env)[self.env.docname] = term_files(self.env)
         entries = [
             (entry, int(file.stem)) for file in term_files(self.env) for entry in self.terms(file)
         ]
@@ -71,7 +74,7 @@ class CourseGlossary(_TermsDirective):
             names += nodes.Text(f"On dit aussi : {entry['also']}. ")
         names += [
             nodes.Text("En anglais : "),
-            nodes.emphasis("", entry["english"], classes=["english"]),
+            nodes.emphasis("", entry["english"], classes=["english", "language-en"]),
             nodes.Text(". Voir le "),
             chapter_reference(self, str(chapter)),
             nodes.Text("."),
@@ -84,9 +87,9 @@ def _without_accents(term: str) -> bytes:
     return unicodedata.normalize("NFKD", term.lower()).encode("ascii", "ignore")
 
 
-def _notice_new_files(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
-    docname, files = getattr(env, "glossary_page", (None, None))
-    return [docname] if docname in env.found_docs and files != term_files(env) else []
+def _notice_new_files(app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
+    stale = {name for name, files in _files_gathered(env).items() if files != term_files(env)}
+    return stale & env.found_docs
 
 
 def setup(app: Sphinx) -> None:

@@ -6,13 +6,13 @@ Sphinx starts each toctree again from 1; the course starts from 0 and runs on th
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.environment.collectors.toctree import TocTreeCollector
 
 from coursekit.nodes import ancestors
 from coursekit.paths import lessons
+from coursekit.sphinx_internals import replace_section_numbering
 
 
-def _assign_section_numbers(collector: TocTreeCollector, env: BuildEnvironment) -> list[str]:
+def _assign_section_numbers(env: BuildEnvironment) -> list[str]:
     previous, env.toc_secnumbers = env.toc_secnumbers, {}
     for chapter, docname in lessons(env).items():
         numbers = env.toc_secnumbers[docname] = {}
@@ -28,5 +28,4 @@ def _assign_section_numbers(collector: TocTreeCollector, env: BuildEnvironment) 
 
 
 def setup(app: Sphinx) -> None:
-    # Sphinx has no hook between numbering the sections and numbering the figures after them.
-    TocTreeCollector.assign_section_numbers = _assign_section_numbers  # type: ignore[method-assign, assignment]
+    replace_section_numbering(_assign_section_numbers)

@@ -10,6 +10,7 @@ from sphinx.util.nodes import make_refnode
 from coursekit.execution.freshness import gathers_from_lessons
 from coursekit.markup.typography import typeset
 from coursekit.paths import lessons, location
+from coursekit.sphinx_internals import current_builder
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ class LinkSections(SphinxPostTransform):
             if lesson and entry.astext() == node["title"] and entry.get("secnumber"):
                 text = nodes.Text(typeset("§ " + ".".join(map(str, entry["secnumber"]))))
                 anchor = entry["anchorname"].removeprefix("#")
-                builder = self.env._app.builder
+                builder = current_builder(self.env)
                 return make_refnode(builder, node["docname"], lesson, anchor, text, node["title"])
         if lesson or not self.config.draft_only:
             message = "chapter %s has no section titled %r"

@@ -18,6 +18,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from coursekit import tex
 from coursekit.paths import location
+from coursekit.sphinx_internals import PageStore
 from coursekit.teaching import first_exam, second_exam
 from coursekit.teaching.exact import to_tex
 from thalweg.french import SPACE
@@ -26,14 +27,12 @@ logger = logging.getLogger(__name__)
 
 PAPERS = {"first": first_exam.EXERCISES, "second": second_exam.EXERCISES}
 
+_seeds_used = PageStore[int]("exam_seeds")
+
 
 def draw(paper: str, seed: int) -> dict[str, Any]:
     """The values of each exercise of a paper, by the name under which its page knows it."""
     return {name: exercise.draw(seed) for name, exercise in PAPERS[paper].items()}
-
-
-def _seeds_used(env: BuildEnvironment) -> dict[str, int]:
-    return vars(env).setdefault("exam_seeds", {})
 
 
 class Exam(SphinxDirective):

@@ -7,9 +7,12 @@ from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from coursekit.digests import text_digest
 from coursekit.paths import chapter_number
+from coursekit.sphinx_internals import PageStore
 
 READINGS = "annexes/lectures"
+_outline_shown = PageStore[str]("outline_digests")
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,14 @@ def add_to_context(app: Sphinx, page: str, template: str, context: dict[str, Any
 def outdated_pages(app: Sphinx, env: BuildEnvironment) -> list[str]:
     """Sphinx leaves a page alone when another changes, but every page shows the outline."""
     order = sorted(env.toctree_includes.items())
-    outline = repr((_parts(env, app.config.root_doc), order, _titles(env)))
-    exercises = sorted(_exercises(env).items())
-    shown_outline, shown_exercises = getattr(env, "theme_outline", (None, None))
-    vars(env)["theme_outline"] = (outline, exercises)
-    if outline != shown_outline:
-        return sorted(env.found_docs)
-    return [READINGS] if exercises != shown_exercises and READINGS in env.found_docs else []
+    outline = text_digest(repr((_parts(env, app.config.root_doc), order, _titles(env))))
+    current = dict.fromkeys(env.found_docs, outline)
+    if READINGS in current:
+        current[READINGS] = text_digest(repr((outline, sorted(_exercises(env).items()))))
+    shown = _outline_shown(env)
+    outdated = sorted(page for page, digest in current.items() if shown.get(page) != digest)
+    shown.update(current)
+    return outdated
 
 
 def _titles(env: BuildEnvironment) -> list[tuple[str, str]]:
