@@ -11,9 +11,7 @@ extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.doctest",
     "sphinx.ext.napoleon",
-    "sphinx_exercise",
     "sphinx_gallery.gen_gallery",
-    "sphinx_proof",
     "sphinxcontrib.bibtex",
     "coursekit",
 ]
@@ -27,12 +25,6 @@ nb_execution_raise_on_error = True
 
 numfig = True
 numfig_format = {"figure": "Figure %s", "table": "Tableau %s"}
-proof_title_format = "%t"
-# One counter for all statements, so that a number is easy to find.
-prf_realtyp_to_countertyp = dict.fromkeys(
-    ("definition", "proposition", "lemma", "corollary", "example", "remark", "algorithm"), "theorem"
-)
-exercise_style = "solution_follow_exercise"
 
 html_math_renderer = "katex"
 math_macros = {

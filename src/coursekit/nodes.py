@@ -35,13 +35,23 @@ def ancestors(node: nodes.Node) -> Iterator[nodes.Element]:
         yield node
 
 
-def make_box(
-    kind: str, heading: str, name: list[nodes.Node] | None = None, *, folded: bool = False
-) -> box:
+def is_listing(node: nodes.Node) -> bool:
+    """A block of code or output. sphinx-gallery puts its linked code in a node of its own."""
+    is_linked = isinstance(node, nodes.Element) and node.tagname == "code_links_block"
+    return is_linked or isinstance(node, nodes.literal_block | nodes.doctest_block)
+
+
+def make_title(heading: str, name: list[nodes.Node] | None = None) -> box_title:
     title = box_title("", "", nodes.inline("", heading, classes=["box-kind"]))
     if name:
         title += [nodes.Text(" "), nodes.inline("", "", *name, classes=["box-name"])]
-    return box("", title, kind=kind, folded=folded, data={})
+    return title
+
+
+def make_box(
+    kind: str, heading: str, name: list[nodes.Node] | None = None, *, folded: bool = False
+) -> box:
+    return box("", make_title(heading, name), kind=kind, folded=folded, data={})
 
 
 def table_content(

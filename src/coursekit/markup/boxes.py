@@ -93,9 +93,8 @@ class Overview(Box):
 
 
 def setup(app: Sphinx) -> None:
-    app.setup_extension("sphinx_proof")
+    app.setup_extension("coursekit.markup.statements")
     special = {"lab": Lab, "overview": Overview}
     for kind in HEADINGS.keys() - {"proof", "question", "interview"}:
         app.add_directive(kind, special.get(kind, Box), override=True)
-    # sphinx-proof's own prints an English "Proof." and loses line numbers.
-    app.add_directive_to_domain("prf", "proof", Box, override=True)
+    app.add_directive_to_domain("prf", "proof", Box)

@@ -9,6 +9,7 @@ from sphinx.util.nodes import make_refnode
 
 from coursekit.markup.statements import numbered_name
 from coursekit.paths import lessons
+from coursekit.sphinx_internals import current_builder
 from thalweg.french import SPACE
 
 
@@ -48,20 +49,15 @@ class NameNumberedTargets(SphinxPostTransform):
     def run(self, **kwargs: object) -> None:
         labels = self.env.domains.standard_domain.anonlabels
         for node in list(self.document.findall(addnodes.pending_xref)):
-            if node.get("refdomain") == "prf":
-                # Sphinx reports an unknown label with its line; sphinx-proof does not.
-                node.attributes.update(refdomain="std", refwarn=True)
             if node.get("refdomain") != "std" or node["reftype"] not in ("ref", "numref"):
                 continue
             docname, anchor = labels.get(node["reftarget"], ("", ""))
             name = numbered_name(self.env, docname, anchor)
             if name is None or node.get("refexplicit"):
-                if node["reftype"] == "ref":
-                    node[:] = [nodes.inline("", node.astext())]
                 continue
             opens_paragraph = node.parent.astext().startswith(node.astext())
             text = nodes.inline("", name.capitalize() if opens_paragraph else name)
-            builder = self.env._app.builder
+            builder = current_builder(self.env)
             node.replace_self(make_refnode(builder, node["refdoc"], docname, anchor, text))
 
 

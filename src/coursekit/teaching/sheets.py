@@ -10,12 +10,11 @@ from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
-from sphinx_exercise.nodes import is_exercise_node, is_solution_node
 
 from coursekit.execution.freshness import gathers_from_lessons
 from coursekit.markup.gathering import reprint
 from coursekit.markup.references import reference
-from coursekit.markup.statements import as_box, numbered_name
+from coursekit.markup.statements import exercise, numbered_name
 from coursekit.nodes import box, cell
 from coursekit.paths import lessons, location
 from coursekit.teaching.durations import read_duration, write_duration
@@ -56,11 +55,11 @@ class Sheet(SphinxDirective):
 
 
 def _ends_exercise(node: nodes.Node) -> bool:
-    return is_exercise_node(node) or isinstance(node, nodes.section)
+    return isinstance(node, exercise | nodes.section)
 
 
 def _is_help(node: nodes.Node) -> bool:
-    return is_solution_node(node) or (isinstance(node, box) and node["kind"] == "hint")
+    return isinstance(node, box) and node["kind"] in ("hint", "solution")
 
 
 class GatherExercises(SphinxPostTransform):
@@ -78,8 +77,8 @@ class GatherExercises(SphinxPostTransform):
             if not self._left_out_of_draft(label):
                 logger.warning("no exercise is labelled %s", label, location=placeholder["where"])
             return []
-        statement, *helps = (self._reprint(passage, label, sheet) for passage in passages)
-        framed = as_box(self.env, statement)
+        framed, *helps = (self._reprint(passage, label, sheet) for passage in passages)
+        assert isinstance(framed, exercise)
         framed["data"]["sheet"] = sheet  # Tells the theme that this page is a subject.
         link = reference("ref", label, framed.title[0].astext(), sheet)
         framed.title[0] = nodes.inline("", "", link, classes=["box-kind"])
@@ -95,8 +94,8 @@ class GatherExercises(SphinxPostTransform):
             return []
         if lesson not in self._lessons:
             self._lessons[lesson] = self.env.get_doctree(lesson)
-        for node in self._lessons[lesson].findall(nodes.Element):
-            if is_exercise_node(node) and node["label"] == label:
+        for node in self._lessons[lesson].findall(exercise):
+            if node["label"] == label:
                 after = node.parent.children[node.parent.index(node) + 1 :]
                 own = takewhile(lambda sibling: not _ends_exercise(sibling), after)
                 return [node, *(n for n in own if isinstance(n, nodes.Element) and _is_help(n))]

@@ -10,7 +10,6 @@ from docutils.utils import get_source_line
 from sphinx import addnodes
 
 from coursekit import tex
-from coursekit.markup.statements import statement_kind
 from coursekit.nodes import ancestors, box
 
 # These belong to the statement, the exercise or the exam question that comes before them.
@@ -71,7 +70,7 @@ def plain(words: str) -> str:
 
 
 def _kind(node: nodes.Node) -> str:
-    return node["kind"] if isinstance(node, box) else statement_kind(node)
+    return node["kind"] if isinstance(node, box) else ""
 
 
 @functools.cache
@@ -85,7 +84,7 @@ class _Reader:
         self._offset = 0
 
     def start(self, node: nodes.Element) -> Passage:
-        label = node.get("label") or (node["ids"][0] if _kind(node) and node["ids"] else "")
+        label = node["ids"][0] if _kind(node) and node["ids"] else ""
         location = "{}:{}".format(*get_source_line(node))
         self.passages.append(Passage(label, location, unchecked=node.get("unchecked", "")))
         return self.passages[-1]
