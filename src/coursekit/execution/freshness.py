@@ -17,13 +17,15 @@ import thalweg
 from coursekit.digests import files_digest, text_digest
 from coursekit.markup.figures import descriptions
 from coursekit.paths import GALLERY_PAGES, ROOT, lessons, page_script
+from coursekit.sphinx_internals import PageStore
 
 _EXTENSION = Path(__file__).parents[1]
+_gathering_pages = PageStore[bool]("gathering_pages")
 
 
 def gathers_from_lessons(env: BuildEnvironment) -> None:
     """Declare that the page being read copies passages from the lessons when it is written."""
-    vars(env).setdefault("gathering_pages", set()).add(env.docname)
+    _gathering_pages(env)[env.docname] = True
 
 
 def _track_sources(app: Sphinx, config: Config) -> None:
@@ -92,7 +94,6 @@ def page_stamps(env: BuildEnvironment) -> dict[str, str]:
         sorted(env.domains.math_domain.equations.items()),
         sorted(env.domains.python_domain.objects),
         sorted((name, title.astext()) for name, title in env.titles.items()),
-        sorted((name, item["realtype"]) for name, item in getattr(env, "proof_list", {}).items()),
         sorted(env.toc_fignumbers.items()),
         sorted(env.toctree_includes.items()),
         sorted(descriptions(env).items()),
@@ -100,7 +101,7 @@ def page_stamps(env: BuildEnvironment) -> dict[str, str]:
     ]
     links = text_digest(repr(shared))
     lessons_read = [env.all_docs[docname] for docname in lessons(env).values()]
-    gathering: set[str] = getattr(env, "gathering_pages", set())
+    gathering = _gathering_pages(env)
     return {
         docname: text_digest(repr((links, read, docname in gathering and lessons_read)))
         for docname, read in env.all_docs.items()

@@ -13,9 +13,11 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from coursekit.outputs.pdf.documents import STAMPS, Document, documents, stamps
+from coursekit.sphinx_internals import PageStore
 from thalweg.french import SPACE
 
 FOLDER = "pdf"
+_listing_pages = PageStore[bool]("pdf_listing_pages")
 
 
 class pdf_downloads(nodes.General, nodes.Element):
@@ -30,7 +32,7 @@ class PdfDownloads(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         if self.arguments not in ([], ["all"]):
             raise self.error("pdf-downloads takes no argument, or 'all'")
-        vars(self.env).setdefault("pdf_listing_pages", set()).add(self.env.docname)
+        _listing_pages(self.env)[self.env.docname] = True
         return [pdf_downloads(sheets=bool(self.arguments))]
 
 
@@ -72,7 +74,7 @@ def _publish(app: Sphinx, env: BuildEnvironment) -> Iterable[str]:
         return []
     record.unlink(missing_ok=True)
     sheets = {page for document in documents(env) if document.subject for page in document.pages}
-    return sorted((sheets | getattr(env, "pdf_listing_pages", set())) & env.found_docs)
+    return sorted((sheets | _listing_pages(env).keys()) & env.found_docs)
 
 
 def _remember(app: Sphinx, exception: Exception | None) -> None:
