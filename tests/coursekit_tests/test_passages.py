@@ -1,6 +1,9 @@
 import pytest
+from docutils import nodes
+from sphinx import addnodes
 
 from coursekit.markup.maths import Formula, render
+from coursekit.nodes import make_box
 from coursekit.outputs.site.passages import first_paragraph, passages, plain_text
 
 
@@ -14,25 +17,43 @@ from coursekit.outputs.site.passages import first_paragraph, passages, plain_tex
 )
 def test_a_formula_reads_on_one_line(tex, text):
     (formula,) = render([Formula(tex)])
-    assert plain_text(f"Soit <b>{formula['html']}</b>.") == f"Soit {text}."
+    maths = nodes.math("", tex, html=formula["html"])
+    assert plain_text(nodes.paragraph("", "Soit ", maths, nodes.Text("."))) == f"Soit {text}."
 
 
-PAGE = """<section id="a" class="x"><h1>Titre<a class="headerlink">¶</a></h1>
-<div class="box overview"><p>Niveau</p></div><p>Avant <em>tout</em>.</p>
-<div class="box exercise" id="ex-1"><p class="box-title">Exercice
-<span class="box-level">facile</span></p><p>Énoncé</p></div>
-<details class="box hint"><summary class="box-title">Indice</summary></details>
-<dl class="py"><dt class="sig" id="m.f">f(x)</dt><dd><p>Calcule</p></dd></dl>
-<p>Après</p></section>"""
+@pytest.fixture
+def page():
+    overview = make_box("overview", "Aperçu")
+    overview += nodes.paragraph("", "Niveau")
+    exercise = make_box("exercise", "Exercice")
+    exercise["ids"] = ["ex-1"]
+    exercise.title.append(nodes.inline("", "facile", classes=["box-level"]))
+    exercise += nodes.paragraph("", "Énoncé")
+    function = addnodes.desc(
+        "",
+        addnodes.desc_signature("", "f(x)", ids=["m.f"]),
+        addnodes.desc_content("", nodes.paragraph("", "Calcule")),
+    )
+    return nodes.section(
+        "",
+        nodes.title("", "Titre"),
+        overview,
+        nodes.paragraph("", "Avant ", nodes.emphasis("", "tout"), nodes.Text(".")),
+        exercise,
+        make_box("hint", "Indice", folded=True),
+        function,
+        nodes.paragraph("", "Après"),
+        ids=["a"],
+    )
 
 
-def test_text_goes_to_the_nearest_thing_that_a_result_can_link_to():
-    assert [(p.anchor, p.title, p.text) for p in passages(PAGE)] == [
-        ("a", "Titre", "Niveau Avant tout. Après"),
+def test_text_goes_to_the_nearest_thing_that_a_result_can_link_to(page):
+    assert [(p.anchor, p.title, p.text) for p in passages(page, {"": "4. "})] == [
+        ("a", "4. Titre", "Aperçu Niveau Avant tout. Après"),
         ("ex-1", "Exercice", "Énoncé Indice"),
         ("m.f", "m.f", "Calcule"),
     ]
 
 
-def test_the_first_paragraph_is_outside_any_box():
-    assert first_paragraph(PAGE) == "Avant tout."
+def test_the_first_paragraph_is_outside_any_box(page):
+    assert first_paragraph(page) == "Avant tout."

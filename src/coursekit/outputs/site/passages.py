@@ -1,81 +1,18 @@
-"""Cuts a page's HTML into plain-text passages, for the search index and the page's description."""
+"""Cuts a page into plain-text passages, for the search index and the page's description."""
 
 import re
-from dataclasses import dataclass, field
-from html import escape
-from html.parser import HTMLParser
-from xml.etree import ElementTree
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
-_SCRIPTS = {
-    "_": dict(zip("0123456789+−aeijkmnptx", "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑᵢⱼₖₘₙₚₜₓ", strict=True)),
-    "^": dict(zip("0123456789+−knT′∗⋆", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵏⁿᵀ′**", strict=True)),
-}
-_VOID = {"br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"}
-_BLOCKS = {"p", "div", "li", "dt", "dd", "td", "th", "summary", "figcaption", "caption", "br"}
-_SKIPPED = {
-    *("headerlink", "eqno", "script-link", "toctree-wrapper", "backrefs", "cell-output"),
-    *("sphx-glr-thumbnails", "sphx-glr-script-out"),
-}
+from docutils import nodes
+from sphinx import addnodes
+from sphinx.environment import BuildEnvironment
 
+from coursekit.nodes import box, box_title, is_listing
+from coursekit.outputs.site.linear_maths import on_one_line
 
-def _grouped(text: str) -> str:
-    return text if re.fullmatch(r"[\w,]+|.", text) else f"({text})"
-
-
-def _script(mark: str, text: str) -> str:
-    raised, letters = _SCRIPTS[mark], text.replace(" ", "")
-    if set(letters) <= raised.keys():
-        return "".join(raised[letter] for letter in letters)
-    return mark + _grouped(text)
-
-
-def _linear(node: ElementTree.Element) -> str:
-    """A MathML formula on one line: (a + b)/2, xₖ₊₁."""
-    parts = [_linear(child) for child in node]
-    match node.tag.rpartition("}")[2], parts:
-        case "annotation", _:
-            return ""
-        case "mo", [] if node.text and node.text in "=≤≥<>≈≠∈→⇒⟹⟺+":
-            return f" {node.text} "
-        case "mo", [] if node.get("separator"):
-            return f"{node.text} "
-        case "mspace", _:
-            return " "
-        case "mfrac", [top, bottom]:
-            return f"{_grouped(top)}/{_grouped(bottom)}"
-        case "msqrt", _:
-            return "√" + _grouped("".join(parts))
-        case "msub" | "munder", [base, index]:
-            return base + _script("_", index)
-        case "msup", [base, power]:
-            return base + _script("^", power)
-        case "msubsup" | "munderover", [base, index, power]:
-            return base + _script("_", index) + _script("^", power)
-        case "mtable", _:
-            return " ; ".join(parts)
-        case "mtr", _:
-            return " ".join(parts)
-    return re.sub("[\u2061-\u2064]", "", node.text or "") + "".join(parts)
-
-
-def span_end(html: str) -> int:
-    """Where the span that opened just before `html` ends."""
-    depth = 1
-    for tag in re.finditer("<span|</span>", html):
-        depth += 1 if tag[0] == "<span" else -1
-        if depth == 0:
-            return tag.end()
-    raise ValueError("a span is never closed")
-
-
-def _without_katex(html: str) -> str:
-    """Formulas are most of a lesson's HTML: replacing them first makes parsing quick."""
-    first, *formulas = html.split('<span class="katex">')
-    pieces = [first]
-    for formula in formulas:
-        mathml = formula[formula.index("<math") : formula.index("</math>") + len("</math>")]
-        pieces += [escape(_linear(ElementTree.fromstring(mathml))), formula[span_end(formula) :]]
-    return "".join(pieces)
+_SKIPPED = {"box-level", "script-link", "toctree-wrapper", "cell-output", "sphx-glr-script-out"}
+_LINKED = (nodes.section, box, nodes.term, nodes.citation, addnodes.desc_signature)
 
 
 @dataclass
@@ -89,95 +26,119 @@ class Passage:
     other_names: str = ""
 
 
-@dataclass
-class _Open:
-    """An open element, with the passage and the field that receive its text."""
+def shown_numbers(env: BuildEnvironment, page: str) -> dict[str, str]:
+    """What Sphinx writes before a heading or a caption, by anchor; "" is the page's own."""
+    shown = {
+        anchor.removeprefix("#"): "".join(f"{part}." for part in number) + " "
+        for anchor, number in env.toc_secnumbers.get(page, {}).items()
+    }
+    for counter, template in env.config.numfig_format.items():
+        for anchor, number in env.toc_fignumbers.get(page, {}).get(counter, {}).items():
+            shown[anchor] = template % ".".join(map(str, number)) + " "
+    return shown
 
-    passage: Passage
-    sink: str | None
-    in_prose: bool = False
-    classes: set[str] = field(default_factory=set)
-    tag: str = ""
+
+def _without_thumbnails(node: nodes.Element) -> Iterator[nodes.Node]:
+    """sphinx-gallery ends a section's own text with them, and only marks them in raw HTML."""
+    started = False
+    for child in node.children:
+        started |= isinstance(child, nodes.raw) and "sphx-glr-thumbnails" in child.astext()
+        if not started or isinstance(child, nodes.section):
+            yield child
 
 
-class _Reader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
+def _is_heading(node: nodes.Element) -> bool:
+    if isinstance(node, nodes.title):
+        return isinstance(node.parent, nodes.section)
+    return isinstance(node, box_title | nodes.label | nodes.term)
+
+
+class _Reader:
+    def __init__(self, numbers: Mapping[str, str]) -> None:
+        self.numbers = numbers
         self.passages = [Passage("")]
-        self.paragraphs: list[str] = []
-        self.stack = [_Open(self.passages[0], "text")]
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _BLOCKS:
-            self.handle_data(" ")
-        if tag in _VOID:
+    def read(self, node: nodes.Node, passage: Passage, field: str) -> None:
+        """Adds the node's words to a field of `passage`, or to the passages that it holds."""
+        if isinstance(node, nodes.Text):
+            vars(passage)[field] += node.astext()
             return
-        attributes = dict(attrs)
-        anchor, classes = attributes.get("id"), set((attributes.get("class") or "").split())
-        parent = self.stack[-1]
-        opened = _Open(parent.passage, parent.sink, parent.in_prose, classes, tag)
-        self.stack.append(opened)
-        if parent.sink is None or classes & _SKIPPED or tag in ("script", "style"):
-            opened.sink = None
+        assert isinstance(node, nodes.Element)
+        if isinstance(node, nodes.Invisible | nodes.raw) or _SKIPPED.intersection(node["classes"]):
             return
+        gap = "" if isinstance(node, nodes.Inline) else " "
+        vars(passage)[field] += gap
+        owner = self._owner(node, passage)
+        own_field = self._field(node, owner, field)
+        self._read_content(node, owner, own_field)
+        vars(owner)[own_field] += gap
 
-        is_definition = tag == "dd" and parent.classes & {"glossary", "py"}
-        is_solution = classes & {"hint", "solution"} and self.passages[-1].anchor.startswith("ex-")
-        if anchor and (tag in ("section", "dt") or classes & {"box", "citation"}):
-            opened.passage = Passage(anchor)
-            self.passages.append(opened.passage)
-        elif is_definition or is_solution:
-            opened.passage = self.passages[-1]
+    def _owner(self, node: nodes.Element, around: Passage) -> Passage:
+        if node["ids"] and isinstance(node, _LINKED):
+            self.passages.append(Passage(node["ids"][0]))
+            return self.passages[-1]
+        last = self.passages[-1]
+        is_definition = isinstance(node, addnodes.desc_content) or (
+            isinstance(node, nodes.definition) and "glossary" in node.parent.parent["classes"]
+        )
+        is_help = isinstance(node, box) and node["kind"] in ("hint", "solution")
+        return last if is_definition or (is_help and last.anchor.startswith("ex-")) else around
 
-        is_heading = re.fullmatch(r"h\d", tag) or "box-title" in classes or "label" in classes
-        if tag == "dt" and anchor and "sig" in classes:
-            opened.passage.title, opened.sink = anchor, "code"
-        elif (tag == "dt" and anchor) or (is_heading and not opened.passage.title):
-            opened.sink = "title"
-        elif "box-level" in classes:
-            opened.sink = None
-        elif tag == "pre":
-            opened.sink = "code"
-        elif "other-names" in classes:
-            opened.sink = "other_names"
-        elif tag == "p" and parent.tag == "section" and "rubric" not in classes:
-            opened.in_prose = True
-            self.paragraphs.append("")
+    def _field(self, node: nodes.Element, owner: Passage, around: str) -> str:
+        if _is_heading(node) and not owner.title:
+            return "title"
+        if is_listing(node):
+            return "code"
+        return "other_names" if "other-names" in node["classes"] else around
 
-    def handle_endtag(self, tag: str) -> None:
-        if tag not in _VOID and len(self.stack) > 1:
-            self.stack.pop()
+    def _read_content(self, node: nodes.Element, passage: Passage, field: str) -> None:
+        if isinstance(node, nodes.math | nodes.math_block):
+            vars(passage)[field] += on_one_line(node["html"])
+        elif isinstance(node, addnodes.desc_signature) and node["ids"]:
+            passage.title, passage.code = passage.anchor, node.astext()
+        elif isinstance(node, nodes.label):
+            vars(passage)[field] += f"[{node.astext()}]"
+        elif isinstance(node, nodes.field_name):
+            vars(passage)[field] += f"{node.astext()}:"
+        else:
+            vars(passage)[field] += self._number(node)
+            for child in _without_thumbnails(node):
+                self.read(child, passage, field)
 
-    def handle_data(self, data: str) -> None:
-        opened = self.stack[-1]
-        if opened.sink:
-            vars(opened.passage)[opened.sink] += data
-            if opened.in_prose:
-                self.paragraphs[-1] += data
+    def _number(self, node: nodes.Element) -> str:
+        if not isinstance(node, nodes.title | nodes.caption) or not node.parent["ids"]:
+            return ""
+        otherwise = self.numbers.get("", "") if _is_heading(node) else ""
+        return self.numbers.get(node.parent["ids"][0], otherwise)
 
 
 def _tidy(text: str) -> str:
     return re.sub(r"[ \n\t]+", " ", text).strip()
 
 
-def _read(html: str) -> _Reader:
-    reader = _Reader()
-    reader.feed(_without_katex(html))
-    return reader
-
-
-def passages(html: str) -> list[Passage]:
+def passages(page: nodes.Element, numbers: Mapping[str, str]) -> list[Passage]:
+    reader = _Reader(numbers)
+    reader.read(page, reader.passages[0], "text")
     return [
         Passage(**{name: _tidy(value) for name, value in vars(passage).items()})
-        for passage in _read(html).passages
+        for passage in reader.passages
         if passage.title
     ]
 
 
-def first_paragraph(html: str) -> str:
+def plain_text(node: nodes.TextElement) -> str:
+    reader, words = _Reader({}), Passage("")
+    for child in node.children:
+        reader.read(child, words, "text")
+    return _tidy(words.text)
+
+
+def page_title(env: BuildEnvironment, page: str) -> str:
+    return shown_numbers(env, page).get("", "") + plain_text(env.longtitles[page])
+
+
+def first_paragraph(page: nodes.Element) -> str:
     """The first paragraph outside any box, or nothing."""
-    return next(filter(None, map(_tidy, _read(html).paragraphs)), "")
-
-
-def plain_text(html: str) -> str:
-    return _tidy(_read(html).passages[0].text)
+    found = page.findall(nodes.paragraph)
+    texts = (plain_text(node) for node in found if isinstance(node.parent, nodes.section))
+    return next(filter(None, texts), "")

@@ -8,13 +8,14 @@ from typing import Any
 from urllib.parse import quote, urlencode, urlsplit
 from xml.etree import ElementTree
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
 from coursekit.markup.typography import typeset
 from coursekit.outputs.site import theme
-from coursekit.outputs.site.passages import first_paragraph, plain_text
+from coursekit.outputs.site.passages import first_paragraph, page_title
 
 SETTINGS = ("site_url", "repository_url")
 DESCRIPTION_LENGTH = 160
@@ -42,14 +43,16 @@ def _address(config: Config, page: str) -> str:
     return f"{config.site_url}/{'' if page == config.root_doc else quote(page) + '.html'}"
 
 
-def _describe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+def _describe(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: nodes.document | None
+) -> None:
     if not theme.is_used(app):
         return
     config = app.config
-    title = context["page_title"] = plain_text(context.get("title", ""))
+    title = context["page_title"] = page_title(app.env, page) if doctree else context["title"]
     written = (context.get("meta") or {}).get("description", "")
     context["description"] = typeset(written) or textwrap.shorten(
-        first_paragraph(context.get("body", "")) or f"{title}, dans le cours {config.project}.",
+        (doctree and first_paragraph(doctree)) or f"{title}, dans le cours {config.project}.",
         DESCRIPTION_LENGTH,
         placeholder="…",
     )

@@ -10,7 +10,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from coursekit.outputs.site import theme
-from coursekit.outputs.site.passages import Passage, passages
+from coursekit.outputs.site.passages import Passage, passages, shown_numbers
 
 
 def _other_names(passage: Passage) -> list[str]:
@@ -19,8 +19,7 @@ def _other_names(passage: Passage) -> list[str]:
     return [name.strip() for names in lists for name in re.split("[,;]", names)]
 
 
-def records(page: str, html: str) -> list[dict[str, Any]]:
-    found = passages(html)
+def records(page: str, found: list[Passage]) -> list[dict[str, Any]]:
     return [
         {
             "url": f"{page}.html#{passage.anchor}" if index else f"{page}.html",
@@ -42,7 +41,8 @@ def _saved(app: Sphinx, page: str) -> Path:
 def _save(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
     if theme.is_used(app) and doctree is not None:
         _saved(app, page).parent.mkdir(parents=True, exist_ok=True)
-        _saved(app, page).write_text(json.dumps(records(page, context["body"])), encoding="utf-8")
+        found = passages(doctree, shown_numbers(app.env, page))
+        _saved(app, page).write_text(json.dumps(records(page, found)), encoding="utf-8")
 
 
 def _search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
