@@ -8,8 +8,8 @@ const load = (path) => import(new URL(path, root));
 const files = (folder) => readdirSync(new URL(folder, root));
 
 const scope = { labs: {} };
-const core = ["french", "geometry", "panel", "scale", "state"].map((name) => `core/${name}.js`);
-for (const path of [...core, ...files("numerics/").map((file) => `numerics/${file}`)]) {
+const shared = ["french", "plots/geometry", "plots/panel", "plots/scale"].map((name) => `../browser/${name}.js`);
+for (const path of [...shared, "core/state.js", ...files("numerics/").map((file) => `numerics/${file}`)]) {
   Object.assign(scope, await load(path));
 }
 for (const file of files("figures/")) {

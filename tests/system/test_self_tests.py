@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from coursekit.outputs.site.theme.assets import THEME, esbuild
+from coursekit.outputs.site.browser import esbuild
+from coursekit.outputs.site.theme.assets import THEME
 from system.hosting import SITE_DIR
 from system.sample import LESSON, READINGS
 
@@ -19,7 +20,7 @@ NUMBERS = {
 
 def test_numbers_are_read_as_people_type_them(page, tmp_path):
     bundle = tmp_path / "numbers.js"
-    esbuild(THEME / "scripts/numbers.js", "--global-name=numbers", f"--outfile={bundle}")
+    esbuild(THEME / "scripts/questions/numbers.js", "--global-name=numbers", f"--outfile={bundle}")
     page.add_script_tag(path=bundle)
     expected = {typed: value for value, texts in NUMBERS.items() for typed in texts}
     parse = "typed => { const x = numbers.parseNumber(typed); return Number.isNaN(x) ? null : x }"
@@ -49,7 +50,7 @@ MARKS = [
 
 def test_an_exact_answer_is_marked_exactly_and_a_rounded_one_to_its_digits(page, tmp_path):
     bundle = tmp_path / "marking.js"
-    esbuild(THEME / "scripts/marking.js", "--global-name=marking", f"--outfile={bundle}")
+    esbuild(THEME / "scripts/questions/marking.js", "--global-name=marking", f"--outfile={bundle}")
     page.add_script_tag(path=bundle)
     for key, attempts, reply in MARKS:
         for typed in attempts:

@@ -6,7 +6,8 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from coursekit.outputs.site import theme
-from coursekit.outputs.site.theme.assets import THEME, esbuild
+from coursekit.outputs.site.browser import esbuild
+from coursekit.outputs.site.theme.assets import THEME
 from coursekit.outputs.site.theme.navigation import READINGS
 
 

@@ -8,8 +8,7 @@ from sphinx.application import Sphinx
 
 from coursekit.digests import files_digest
 from coursekit.outputs.notebooks import notebook_path
-from coursekit.outputs.site.playground.assets import SOURCES as PLAYGROUND
-from coursekit.outputs.site.theme.assets import esbuild
+from coursekit.outputs.site.browser import bundle_digest, esbuild
 from coursekit.teaching.written_answers import written_answer
 
 SOURCES = Path(__file__).parent
@@ -36,9 +35,8 @@ def _load(
 
 
 def setup(app: Sphinx) -> None:
-    # Pages name the bundle by its content. The theme's scripts have a digest of their own.
-    sources = (*SOURCES.glob("*.js"), *SOURCES.glob("*.css"), PLAYGROUND / "scripts/saved.js")
-    app.add_config_value("hand_in_digest", files_digest(*sources), "html")
+    # Pages name the bundle by its content.
+    app.add_config_value("hand_in_digest", bundle_digest(SOURCES), "html")
     app.connect("builder-inited", _bundle)
     # After the notebook is written.
     app.connect("html-page-context", _load, priority=650)

@@ -1,6 +1,6 @@
 // Fields whose text is saved on each keystroke, under a `written:` key (see STORAGE.md).
-import { element, say } from "../theme/scripts/dom.js";
-import { onChange, read, write } from "../theme/scripts/storage.js";
+import { element, say } from "../browser/dom.js";
+import { onChange, read, write } from "../browser/storage.js";
 
 export const WRITTEN = "written:";
 const NOT_SAVED =

@@ -1,7 +1,8 @@
 // A TP's handout: the answers' fields, and the button that downloads the reader's work.
-import { keyOf, savedCode } from "../playground/scripts/saved.js";
-import { all, count, element, say } from "../theme/scripts/dom.js";
-import { entries } from "../theme/scripts/storage.js";
+import { all, element, say } from "../browser/dom.js";
+import { count } from "../browser/french.js";
+import { keyOf, savedCode } from "../browser/saved-code.js";
+import { entries } from "../browser/storage.js";
 import { WRITTEN, savedField } from "./fields.js";
 import { complete } from "./notebook.js";
 

@@ -5,8 +5,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util import logging
 
-from coursekit.digests import files_digest
 from coursekit.nodes import box
+from coursekit.outputs.site.browser import bundle_digest
 from coursekit.outputs.site.labs.bundle import SOURCES, bundle, lab_names
 from coursekit.paths import location
 
@@ -35,7 +35,7 @@ def _check_and_anchor(app: Sphinx, doctree: nodes.document) -> None:
 
 def _track_sources(app: Sphinx, config: Config) -> None:
     """Pages link to their scripts by checksum, so they are written again when a script changes."""
-    config.labs_digest = files_digest(*SOURCES.rglob("*.js"), *SOURCES.rglob("*.css"))
+    config.labs_digest = bundle_digest(SOURCES)
 
 
 def _install(app: Sphinx) -> None:

@@ -9,10 +9,8 @@ from pathlib import Path
 from sphinx.errors import ExtensionError
 
 import thalweg
-from coursekit.digests import files_digest
-from coursekit.outputs.site.labs.bundle import SOURCES as LABS
-from coursekit.outputs.site.labs.bundle import method_styles
-from coursekit.outputs.site.theme.assets import THEME, esbuild
+from coursekit.outputs.site.browser import bundle_digest, esbuild
+from coursekit.outputs.site.browser.colours import method_styles
 from coursekit.paths import NODE_MODULES, ROOT
 
 SOURCES = Path(__file__).parent
@@ -26,10 +24,8 @@ _PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 
 def digest() -> str:
     """Every file that loads after the page has it in its address, so no cache can mix editions."""
-    folders = (*_PACKAGES.values(), SOURCES, LABS, THEME / "scripts")
-    found = {file for folder in folders for file in folder.rglob("*")}
-    files = (file for file in found if file.suffix in (".py", ".js", ".css"))
-    return files_digest(*files, ROOT / "package-lock.json", ROOT / "requirements-wasm.txt")[:8]
+    package = _PACKAGES["thalweg"].rglob("*.py")
+    return bundle_digest(SOURCES, *package, ROOT / "requirements-wasm.txt")[:8]
 
 
 def _zip_packages(target: Path) -> None:

@@ -5,7 +5,9 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 
-from coursekit.outputs.site.theme import assets, body, navigation
+from coursekit.outputs.site.browser import bundle_digest
+from coursekit.outputs.site.theme import assets, navigation
+from coursekit.outputs.site.theme.translator import CourseTranslator
 
 NAME = "cours"
 
@@ -22,15 +24,15 @@ def _prepare(app: Sphinx) -> None:
     # coursekit.outputs.site.search replaces Sphinx's search, which does not ignore accents.
     app.builder.search = False
     app.builder.use_index = False
+    app.set_translator("html", CourseTranslator)
     assets.bundle(Path(app.outdir))
     app.connect("html-page-context", navigation.add_to_context)
     app.connect("html-page-context", assets.add_to_context, priority=900)
-    app.connect("html-page-context", body.adapt_in_context, priority=900)
     app.connect("env-get-updated", navigation.outdated_pages, priority=900)
 
 
 def setup(app: Sphinx) -> None:
     app.add_html_theme(NAME, Path(__file__).parent / "templates")
     # Pages name their assets by content, so a change to the theme rewrites every page.
-    app.add_config_value("theme_digest", assets.digest(), "html")
+    app.add_config_value("theme_digest", bundle_digest(assets.THEME), "html")
     app.connect("builder-inited", _prepare)

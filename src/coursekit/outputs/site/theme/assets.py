@@ -2,14 +2,12 @@
 
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 
-from coursekit.digests import files_digest
-from coursekit.paths import NODE_MODULES, ROOT
+from coursekit.outputs.site.browser import esbuild
 
 THEME = Path(__file__).parent
 FOLDER = "_static/cours"
@@ -18,20 +16,8 @@ ENTRIES = ("styles/site.css", "scripts/page.js", "scripts/search.js", "scripts/r
 # What Sphinx and its extensions link from every page, and the theme replaces.
 REPLACED = re.compile(
     r"_static/(pygments|documentation_options|doctools|sphinx_highlight|translations"
-    r"|sg[_-][\w-]+|proof|exercise|mystnb\.\w+|sphinx-design[\w.]*|design-tabs)\.(css|js)"
+    r"|sg[_-][\w-]+|mystnb\.\w+)\.(css|js)"
 )
-
-
-def digest() -> str:
-    sources = (path for path in THEME.rglob("*.*") if "__pycache__" not in path.parts)
-    return files_digest(*sources, ROOT / "package-lock.json")
-
-
-def esbuild(*arguments: str | Path) -> None:
-    """Bundle into classic scripts which, unlike modules, also load from `file://`."""
-    options = ["--bundle", "--minify", "--charset=utf8", "--log-level=warning"]
-    target = "--target=chrome100,firefox100,safari15.4"
-    subprocess.run([NODE_MODULES / ".bin/esbuild", *options, target, *arguments], check=True)
 
 
 def bundle(site: Path) -> None:

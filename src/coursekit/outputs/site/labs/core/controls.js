@@ -1,7 +1,7 @@
 // Native form controls. Each builder returns its element and a function that shows a state.
 
-import { button, element, setText } from "./dom.js";
-import { number } from "./french.js";
+import { button, element, setText } from "../../browser/dom.js";
+import { number } from "../../browser/french.js";
 import { bounds, nearestStop, snap } from "./state.js";
 
 function slider(control, attributes, set) {

@@ -1,7 +1,7 @@
 // The gallery figure, which stands for the lab in print and without JavaScript.
 // The theme opens folds for printing, and when a link leads into one.
 
-import { element } from "./dom.js";
+import { element } from "../../browser/dom.js";
 
 function target() {
   return document.getElementById(location.hash.slice(1));

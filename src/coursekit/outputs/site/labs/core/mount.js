@@ -1,12 +1,12 @@
 // Brings a lab's description to life in its box.
 
+import { button, element, setText } from "../../browser/dom.js";
+import { typeset } from "../../browser/french.js";
+import { buildView } from "../../browser/plots/view.js";
 import { Address } from "./address.js";
 import { buildControl } from "./controls.js";
-import { button, element, setText } from "./dom.js";
 import { keepingPlace, replaceFigures } from "./fallback.js";
-import { typeset } from "./french.js";
 import { confine, initialState, readQuery, snap, writeQuery } from "./state.js";
-import { buildView } from "./view.js";
 
 // Screen readers wait for the sentence to rest before they say it.
 const SETTLE_MS = 250;

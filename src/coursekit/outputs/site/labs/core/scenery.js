@@ -1,8 +1,8 @@
 // Backdrops and controls that several labs share.
 
+import { number } from "../../browser/french.js";
 import { spread } from "../numerics/algebra.js";
 import { rosenbrock, terrain } from "../numerics/problems.js";
-import { number } from "./french.js";
 import { slider } from "./state.js";
 
 export const MINIMUM = { shape: "star", color: "ink" };

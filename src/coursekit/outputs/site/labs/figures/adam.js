@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { drawValley } from "../core/scenery.js";
 import { decades, ladder } from "../core/state.js";
 import { norm, remembering } from "../numerics/algebra.js";

@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { ladder, menu, slider, toggle } from "../core/state.js";
 import { spread } from "../numerics/algebra.js";
 import { conditions, halvings, intervals } from "../numerics/line_search.js";

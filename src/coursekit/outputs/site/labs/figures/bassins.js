@@ -1,4 +1,4 @@
-import { number } from "../core/french.js";
+import { number } from "../../browser/french.js";
 import { decades, ladder, menu, slider } from "../core/state.js";
 import { remembering, spread } from "../numerics/algebra.js";
 import { gradient, run } from "../numerics/methods.js";

@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { MINIMUM } from "../core/scenery.js";
 import { decades, ladder, menu, slider, toggle } from "../core/state.js";
 import { CLOUD, descend, gap, noiseFloor } from "../numerics/stochastic.js";

@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { drawValley, numbered, pointSliders, toSliders } from "../core/scenery.js";
 import { decades, ladder, slider, toggle } from "../core/state.js";
 import { norm } from "../numerics/algebra.js";

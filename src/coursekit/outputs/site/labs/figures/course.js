@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { drawRosenbrock, drawValley, MINIMUM, toSliders } from "../core/scenery.js";
 import { decades, ladder, menu, slider } from "../core/state.js";
 import { remembering } from "../numerics/algebra.js";

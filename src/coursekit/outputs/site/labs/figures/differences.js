@@ -1,4 +1,4 @@
-import { number } from "../core/french.js";
+import { number } from "../../browser/french.js";
 import { decades, ladder, menu, toggle } from "../core/state.js";
 import { spread } from "../numerics/algebra.js";
 import { central, forward, spacings } from "../numerics/differences.js";

@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { drawValley, MINIMUM, numbered } from "../core/scenery.js";
 import { decades, ladder, slider } from "../core/state.js";
 import { remembering } from "../numerics/algebra.js";

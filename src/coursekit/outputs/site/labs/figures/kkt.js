@@ -1,4 +1,4 @@
-import { number, point } from "../core/french.js";
+import { number, point } from "../../browser/french.js";
 import { MINIMUM } from "../core/scenery.js";
 import { slider, toggle } from "../core/state.js";
 import { move } from "../numerics/algebra.js";

@@ -1,4 +1,4 @@
-import { count, number, point } from "../core/french.js";
+import { count, number, point } from "../../browser/french.js";
 import { drawTerrain, MINIMUM, numbered, pointSliders, toSliders, wholeTicks } from "../core/scenery.js";
 import { menu, slider, toggle } from "../core/state.js";
 import { distance, eigenvalues, norm, solve } from "../numerics/algebra.js";

@@ -1,4 +1,4 @@
-import { count, number } from "../core/french.js";
+import { count, number } from "../../browser/french.js";
 import { MINIMUM, numbered } from "../core/scenery.js";
 import { slider } from "../core/state.js";
 import { remembering, spread } from "../numerics/algebra.js";

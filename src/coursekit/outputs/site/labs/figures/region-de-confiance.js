@@ -1,4 +1,4 @@
-import { number } from "../core/french.js";
+import { number } from "../../browser/french.js";
 import { drawRosenbrock, drawTerrain, pointSliders, toSliders } from "../core/scenery.js";
 import { decades, ladder, menu } from "../core/state.js";
 import { eigenvalues, move, norm, solve, spread, times } from "../numerics/algebra.js";

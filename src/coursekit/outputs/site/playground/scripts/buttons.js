@@ -1,9 +1,9 @@
 // All that loads with the page: the buttons under each cell's code. The rest waits for a click,
 // or for saved code to show.
 /* global BUILD */
-import { all, element } from "../../theme/scripts/dom.js";
+import { all, element } from "../../browser/dom.js";
+import { keyOf, savedCode } from "../../browser/saved-code.js";
 import { discardedCode } from "./discarded.js";
-import { keyOf, savedCode } from "./saved.js";
 import { steadyControls } from "./steady.js";
 
 const { src, dataset } = document.currentScript;

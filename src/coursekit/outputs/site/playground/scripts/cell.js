@@ -1,12 +1,12 @@
 // One cell once the reader has taken it over: its code, its editor and its output.
-import { element, setText } from "../../labs/core/dom.js";
-import { protectTables } from "../../theme/scripts/outputs.js";
-import { read, write } from "../../theme/scripts/storage.js";
+import { element, setText } from "../../browser/dom.js";
+import { protectTables } from "../../browser/outputs.js";
+import { keyOf } from "../../browser/saved-code.js";
+import { read, write } from "../../browser/storage.js";
 import { confirmed, control, enable } from "./controls.js";
 import { discard, discardedFrom } from "./discarded.js";
 import { buildDrawing } from "./drawing.js";
 import { Editor } from "./editor.js";
-import { keyOf } from "./saved.js";
 
 const NOT_SAVED = "Ce navigateur n’a pas pu enregistrer votre code\u00a0: copiez-le avant de quitter la page.";
 const OUTDATED = "Code modifié\u00a0: exécutez-le pour voir son résultat.";

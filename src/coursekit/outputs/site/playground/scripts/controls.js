@@ -1,5 +1,5 @@
 // Buttons that keep their place and their label, and the question asked before a loss for good.
-import { button, element } from "../../labs/core/dom.js";
+import { button, element } from "../../browser/dom.js";
 
 /** Unlike `disabled`, this lets a button keep the focus. */
 export const enable = (control, enabled) => control.setAttribute("aria-disabled", !enabled);

@@ -1,5 +1,5 @@
 // Code that the reader reset or deleted is kept under another key, as STORAGE.md describes.
-import { entries, write } from "../../theme/scripts/storage.js";
+import { entries, write } from "../../browser/storage.js";
 
 const DISCARDED = /^code:discarded:(-?\d+):(.*)$/s;
 

@@ -1,7 +1,7 @@
 // A thalweg result's path and convergence curve, drawn by the labs' panels.
-import { element, setText } from "../../labs/core/dom.js";
-import { number } from "../../labs/core/french.js";
-import { buildView } from "../../labs/core/view.js";
+import { element, setText } from "../../browser/dom.js";
+import { number } from "../../browser/french.js";
+import { buildView } from "../../browser/plots/view.js";
 import { drawConstraints, drawFunction, numbers } from "./backdrop.js";
 
 const [COLUMNS, ROWS, GRAPH_POINTS] = [72, 56, 200];

@@ -1,5 +1,5 @@
 // A plain textarea, which phones and screen readers already know, taught Python's indentation.
-import { button, element } from "../../labs/core/dom.js";
+import { button, element } from "../../browser/dom.js";
 
 const INDENT = "    ";
 const HELP = "Ctrl + Entrée exécute. Tab indente\u202f; Échap puis Tab quitte l’éditeur.";

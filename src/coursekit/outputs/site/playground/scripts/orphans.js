@@ -1,9 +1,9 @@
 // Saved code that has no cell to go in is shown, never dropped or put in another cell.
-import { element } from "../../labs/core/dom.js";
-import { announceChange, read, write } from "../../theme/scripts/storage.js";
+import { element } from "../../browser/dom.js";
+import { keyOf, savedCode } from "../../browser/saved-code.js";
+import { announceChange, read, write } from "../../browser/storage.js";
 import { confirmed, control, enable } from "./controls.js";
 import { discard, discardedCode, homeOf } from "./discarded.js";
-import { keyOf, savedCode } from "./saved.js";
 
 const ON_A_PAGE = [
   "Votre code, écrit sur une version précédente de cette page",

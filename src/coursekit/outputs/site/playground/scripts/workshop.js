@@ -1,5 +1,5 @@
 // What the first click loads. Python itself waits for the first run.
-import { onChange } from "../../theme/scripts/storage.js";
+import { onChange } from "../../browser/storage.js";
 import { LiveCell } from "./cell.js";
 import { showOrphans } from "./orphans.js";
 import { Python } from "./python.js";

@@ -1,17 +1,17 @@
 // What every page runs. Each part improves a page that already reads without it.
-import { followReading } from "./bookmark.js";
-import { addCopyButtons } from "./copy.js";
-import { copyFormulasAsLatex } from "./formulas.js";
-import { manageHistory } from "./history.js";
-import { manageNavigation } from "./navigation.js";
-import { keepOffline } from "./offline.js";
-import { layOutOutputs } from "./outputs.js";
-import { managePrinting } from "./printing.js";
-import { trackProgress } from "./progress.js";
-import { manageScrolling } from "./scrolling.js";
-import { addSelfTests } from "./self-tests.js";
-import { addTabs } from "./tabs.js";
-import { manageTheme } from "./theme-switch.js";
+import { layOutOutputs } from "../../browser/outputs.js";
+import { keepOffline } from "./offline/offline.js";
+import { addCopyButtons } from "./page/copy.js";
+import { copyFormulasAsLatex } from "./page/formulas.js";
+import { manageNavigation } from "./page/navigation.js";
+import { managePrinting } from "./page/printing.js";
+import { manageScrolling } from "./page/scrolling.js";
+import { addTabs } from "./page/tabs.js";
+import { manageTheme } from "./page/theme-switch.js";
+import { followReading } from "./place/bookmark.js";
+import { manageHistory } from "./place/history.js";
+import { addSelfTests } from "./questions/self-tests.js";
+import { trackProgress } from "./readings/progress.js";
 
 manageTheme();
 addTabs();

@@ -1,7 +1,8 @@
 // The page « Mes lectures ».
-import { all, count, element, say } from "./dom.js";
-import { announceChange, entries, onChange, read, refusal, status } from "./storage.js";
-import { exportText, importFile, isWrittenAnswer } from "./transfer.js";
+import { all, element, say } from "../../browser/dom.js";
+import { count } from "../../browser/french.js";
+import { announceChange, entries, onChange, read, refusal, status } from "../../browser/storage.js";
+import { exportText, importFile, isWrittenAnswer } from "./readings/transfer.js";
 
 const STATES = { finished: "Terminé", opened: "En cours", unread: "À lire" };
 const byId = (id) => document.getElementById(id);

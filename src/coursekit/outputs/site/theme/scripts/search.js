@@ -1,8 +1,9 @@
 // The search page. Its index (see coursekit/outputs/site/search.py) weighs more than a lesson, and loads
 // with the first query.
-import { count, element } from "./dom.js";
-import { makeSearch } from "./ranking.js";
-import { SOUGHT, occurrences } from "./words.js";
+import { element } from "../../browser/dom.js";
+import { count } from "../../browser/french.js";
+import { makeSearch } from "./search/ranking.js";
+import { SOUGHT, occurrences } from "./search/words.js";
 
 const PAGE_SIZE = 20;
 const [BEFORE, AFTER] = [60, 150];

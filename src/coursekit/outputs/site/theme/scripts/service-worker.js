@@ -1,7 +1,7 @@
 // Asks the network first, so that an updated site replaces what was kept, and answers from what
 // was kept when the network fails or stalls.
-import { keepPage, kept, keyOf, neverChanges, renameOldCopies, scope, store } from "./offline-copies.js";
-import { OFFLINE, STALLED, notice } from "./offline-notice.js";
+import { keepPage, kept, keyOf, neverChanges, renameOldCopies, scope, store } from "./offline/offline-copies.js";
+import { OFFLINE, STALLED, notice } from "./offline/offline-notice.js";
 
 const PATIENCE_MS = 4000;
 // After a stall, a page's files do not each wait for the network in their turn.

@@ -32,9 +32,9 @@ export function point(values) {
   return `(${rounded.join(`${THIN};${NO_BREAK}`)})`;
 }
 
-/** « 1 itération », « 2 itérations ». */
-export function count(amount, noun) {
-  return `${number(amount)}${NO_BREAK}${noun}${amount > 1 && !noun.endsWith("s") ? "s" : ""}`;
+/** « 1 itération », « 2 itérations »: French takes the plural from two. */
+export function count(amount, one, many = one.endsWith("s") ? one : `${one}s`) {
+  return `${number(amount)}${NO_BREAK}${amount < 2 ? one : many}`;
 }
 
 /** Collapses white space, and keeps punctuation and relations with their neighbours. */

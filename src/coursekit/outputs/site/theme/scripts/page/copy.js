@@ -1,5 +1,5 @@
-import { all, element } from "./dom.js";
-import { OUTPUT } from "./outputs.js";
+import { all, element } from "../../../browser/dom.js";
+import { OUTPUT } from "../../../browser/outputs.js";
 
 /** The code of a block, without a doctest's prompts and answers. */
 function codeOf(pre) {

@@ -1,6 +1,6 @@
-import { all, element, say } from "./dom.js";
+import { all, element, say } from "../../../browser/dom.js";
+import { onChange, read, refusal, write } from "../../../browser/storage.js";
 import { markChoices, markNumber } from "./marking.js";
-import { onChange, read, refusal, write } from "./storage.js";
 
 /** Each kind of question gives its fields, its answer as a text to get and set, and a marker. */
 function numeric(box, id) {

@@ -1,6 +1,6 @@
 // What goes on paper: every fold, except those that give an answer away. print.css holds those
 // back until the reader asks for them.
-import { all, element } from "./dom.js";
+import { all, element } from "../../../browser/dom.js";
 
 const ON_REQUEST = {
   "les indications": "details.hint",

@@ -1,5 +1,5 @@
 // Keeps the page where it was put while fonts, figures, labs and editors change its height.
-import { linkTarget } from "./dom.js";
+import { linkTarget } from "../page/address.js";
 import { topOf } from "./spots.js";
 
 const READER_ACTS = ["wheel", "touchstart", "pointerdown", "keydown", "input"];

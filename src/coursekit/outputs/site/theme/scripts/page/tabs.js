@@ -1,4 +1,4 @@
-import { all, element } from "./dom.js";
+import { all, element } from "../../../browser/dom.js";
 
 export function selectTab(chosen) {
   for (const tab of chosen.parentElement.children) {

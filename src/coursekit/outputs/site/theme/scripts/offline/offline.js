@@ -1,4 +1,5 @@
-import { all, siteRoot } from "./dom.js";
+import { all } from "../../../browser/dom.js";
+import { siteRoot } from "../page/address.js";
 
 // What a reader opens from a lesson, and so expects to find beside it offline.
 const COMPANIONS = ["index.html", "search.html", "annexes/glossaire.html", "annexes/lectures.html"];

@@ -1,4 +1,4 @@
-import { onChange, read, write } from "./storage.js";
+import { onChange, read, write } from "../../../browser/storage.js";
 
 export function manageTheme() {
   const { dataset } = document.documentElement;

@@ -1,7 +1,7 @@
 // A panel's place in the page: title, drawing, legend, and the handle that the reader drags.
 
-import { element, setText } from "./dom.js";
-import { typeset } from "./french.js";
+import { element, setText } from "../dom.js";
+import { typeset } from "../french.js";
 import { Panel } from "./panel.js";
 
 // A hidden or crushed stage is drawn at this size, which leaves room for the axes.

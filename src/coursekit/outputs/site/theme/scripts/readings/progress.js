@@ -1,6 +1,6 @@
-import { lastChapter, resumeAddress } from "./bookmark.js";
-import { all, element } from "./dom.js";
-import { announceChange, onChange, read, refusal, write } from "./storage.js";
+import { all, element } from "../../../browser/dom.js";
+import { announceChange, onChange, read, refusal, write } from "../../../browser/storage.js";
+import { lastChapter, resumeAddress } from "../place/bookmark.js";
 
 const now = () => new Date().toISOString();
 

@@ -1,5 +1,5 @@
 // The reader's code in localStorage, as STORAGE.md describes it.
-import { entries } from "../../theme/scripts/storage.js";
+import { entries } from "./storage.js";
 
 export const keyOf = (page, fingerprint) => `code:v1:${page}:${fingerprint}`;
 

@@ -1,6 +1,6 @@
 // Export and import of the reader's data (see STORAGE.md).
-import { count } from "./dom.js";
-import { FORMAT, VERSION, entries, isValid, read, refusal, write } from "./storage.js";
+import { count } from "../../../browser/french.js";
+import { FORMAT, VERSION, entries, isValid, read, refusal, write } from "../../../browser/storage.js";
 
 const MAX_BYTES = 20e6;
 const FOREIGN = "Ce fichier n’est pas un export de «\u00a0Mes lectures\u00a0». Rien n’a été modifié.";

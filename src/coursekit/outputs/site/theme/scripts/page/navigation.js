@@ -1,4 +1,4 @@
-import { all } from "./dom.js";
+import { all } from "../../../browser/dom.js";
 
 /** Calls back with the heading being read, each time that scrolling changes it. */
 function onSection(callback) {

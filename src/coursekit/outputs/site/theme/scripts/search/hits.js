@@ -1,8 +1,8 @@
 // Shows, on the page of a search result, the words that were found.
-import { linkTarget } from "./dom.js";
-import { isShown, reveal } from "./folds.js";
-import { hold } from "./holding.js";
-import { BLOCKS, topOf } from "./spots.js";
+import { linkTarget } from "../page/address.js";
+import { isShown, reveal } from "../page/folds.js";
+import { hold } from "../place/holding.js";
+import { BLOCKS, topOf } from "../place/spots.js";
 import { occurrences } from "./words.js";
 
 // What starts another passage, and what no passage holds, as in coursekit/outputs/site/passages.py.

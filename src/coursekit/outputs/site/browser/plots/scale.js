@@ -1,6 +1,6 @@
 // From values to pixels and back, and where the ticks go.
 
-import { number, power } from "./french.js";
+import { number, power } from "../french.js";
 
 function roundStep(least) {
   const unit = 10 ** Math.floor(Math.log10(least));

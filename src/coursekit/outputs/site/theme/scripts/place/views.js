@@ -1,9 +1,9 @@
 // A view is what Back must bring back: position, open folds, selected tabs and focus.
-import { all } from "./dom.js";
-import { isShown } from "./folds.js";
+import { all } from "../../../browser/dom.js";
+import { isShown } from "../page/folds.js";
+import { selectTab } from "../page/tabs.js";
 import { hold, topLine } from "./holding.js";
 import { fingerprint, locate, spotAt, topOf } from "./spots.js";
-import { selectTab } from "./tabs.js";
 
 const labelOf = (node) =>
   fingerprint(node.id || node.getAttribute("href") || node.getAttribute("aria-label") || node.textContent);

@@ -1,4 +1,4 @@
-import { all } from "./dom.js";
+import { all } from "../../../browser/dom.js";
 import { isFolded } from "./folds.js";
 
 const REGIONS = [

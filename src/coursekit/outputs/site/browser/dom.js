@@ -1,3 +1,5 @@
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+
 /** A new element. Strings among `children` become text, never markup. */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
@@ -15,4 +17,10 @@ export function button(text, onClick, attributes = {}) {
 /** Leaves the node alone when nothing changes, so that screen readers do not repeat it. */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
+}
+
+/** Writes in a live region; `verdict` is "right", "wrong" or nothing. */
+export function say(region, message, verdict = "") {
+  region.className = `feedback ${verdict}`;
+  region.textContent = message;
 }

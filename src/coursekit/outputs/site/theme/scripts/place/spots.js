@@ -3,8 +3,8 @@
 //
 // A spot is { landmarks, fraction }: the fingerprints of a block and of those before it, nearest
 // first, and how far the spot lies from that block's top to the next one's.
-import { all } from "./dom.js";
-import { isShown } from "./folds.js";
+import { all } from "../../../browser/dom.js";
+import { isShown } from "../page/folds.js";
 
 export const BLOCKS = "h1, h2, h3, h4, p, dt, summary, tr, figure, div.math, pre, .cell";
 // Parts of a larger block, and text that scripts rewrite.

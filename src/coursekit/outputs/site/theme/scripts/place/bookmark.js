@@ -1,10 +1,10 @@
 // The passage to which « Reprendre » returns. It follows reading, and stays put during a quick look
 // elsewhere (see STORAGE.md).
-import { all } from "./dom.js";
-import { isShown, reveal } from "./folds.js";
+import { all } from "../../../browser/dom.js";
+import { read, write } from "../../../browser/storage.js";
+import { isShown, reveal } from "../page/folds.js";
 import { hold } from "./holding.js";
 import { landmarks, locate, nameOf, spotAt, topOf } from "./spots.js";
-import { read, write } from "./storage.js";
 
 /** The query parameter that asks a lesson for its bookmark. */
 export const RESUME = "reprendre";

@@ -1,12 +1,12 @@
 // Gives each entry of the browser's history its view, for Back, Forward and reload (see STORAGE.md).
+import { FORMAT } from "../../../browser/storage.js";
+import { linkTarget } from "../page/address.js";
+import { reveal } from "../page/folds.js";
+import { showHit } from "../search/hits.js";
+import { SOUGHT } from "../search/words.js";
 import { RESUME, showBookmark } from "./bookmark.js";
-import { linkTarget } from "./dom.js";
-import { reveal } from "./folds.js";
-import { showHit } from "./hits.js";
 import { hold, isAtLinkTarget } from "./holding.js";
-import { FORMAT } from "./storage.js";
 import { currentView, restoreView } from "./views.js";
-import { SOUGHT } from "./words.js";
 
 // Safari allows 100 calls to replaceState in 30 seconds, and the labs need their share.
 const SAVE_DELAY_MS = 1000;

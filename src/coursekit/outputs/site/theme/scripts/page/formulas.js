@@ -1,4 +1,4 @@
-import { all, element } from "./dom.js";
+import { all, element } from "../../../browser/dom.js";
 
 const formulaAround = (node) => (node.closest ? node : node.parentElement).closest(".math");
 
