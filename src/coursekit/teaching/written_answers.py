@@ -13,7 +13,7 @@ class written_answer(nodes.comment):
 
 
 def _visit(writer: HTML5Translator, node: written_answer) -> None:
-    """The hand-in's script adds the field: without it, nothing would keep the text."""
+    """hand_in's script adds the field: without it, nothing would keep the text."""
     data = {f"data-{key}": node[key] for key in ("name", "label", "optional") if key in node}
     writer.body.append(writer.starttag(node, "div", "</div>\n", CLASS="written-answer", **data))
     raise nodes.SkipNode
