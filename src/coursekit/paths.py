@@ -1,5 +1,6 @@
 """Where things are: the repository, its lessons, its gallery scripts."""
 
+import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -73,8 +74,10 @@ def locate(env: BuildEnvironment, node: nodes.Node, text: str) -> tuple[str, int
     script = page_script(env.srcdir, env.docname)
     path = script or Path(env.doc2path(env.docname))
     start = 1 if script else get_source_line(node)[1] or 1
-    lines = path.read_text(encoding="utf-8").splitlines()
+    lines = path.read_text(encoding="utf-8-sig").split("\n")
     wanted = text.strip().partition("\n")[0]
+    if path.suffix == ".ipynb":
+        wanted = json.dumps(wanted, ensure_ascii=False)[1:-1]
     # Nested directives report their lines slightly late.
     for number in range(max(start - 2, 1), len(lines) + 1):
         if wanted in lines[number - 1]:

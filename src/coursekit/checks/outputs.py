@@ -1,6 +1,7 @@
-"""Compares what each cell prints with docs/checks/<page>.out, which `make pin` writes.
+"""Compares what each cell prints, and each {eval} and {glue}, with docs/checks/<page>.out.
 
-There, `...` stands for any text: write it over digits that depend on rounding or on the platform.
+`make pin` writes it. There, `...` stands for any text: write it over digits that depend on
+rounding or on the platform.
 """
 
 import difflib
@@ -18,13 +19,13 @@ from coursekit.nodes import ancestors
 from coursekit.paths import companion_file, page_script
 
 _HEADING = re.compile(r"^=== .*\n", re.MULTILINE)
-# What our cells, sphinx-gallery and MyST-NB call a cell's output.
-_OUTPUTS = {"cell-output", "sphx-glr-script-out", "cell_output"}
+# What our cells and sphinx-gallery call a cell's output.
+_OUTPUTS = {"cell-output", "sphx-glr-script-out"}
 
 
 @dataclass(frozen=True)
 class Output:
-    """`last_line` is that of the cell's code."""
+    """`last_line` is that of the cell's code, or the role that shows the value."""
 
     text: str
     last_line: str
@@ -34,9 +35,30 @@ class Output:
         return doctest.OutputChecker().check_output(expected, self.text, doctest.ELLIPSIS)
 
 
+def _lines(text: str) -> str:
+    return "".join(f"{row.rstrip()}\n" for row in text.strip("\n").splitlines())
+
+
+def _text(node: nodes.Node) -> str:
+    """As `astext`, with a table's rows on a line each."""
+    if isinstance(node, nodes.row):
+        return " | ".join(entry.astext() for entry in node.children)
+    if isinstance(node, nodes.Text | nodes.TextElement):
+        return node.astext()
+    return "\n".join(filter(None, map(_text, node.children)))
+
+
 def _outputs(document: nodes.document, script: Path | None) -> Iterator[Output]:
     code = ""
-    for block in document.findall(nodes.literal_block):
+    for block in document.findall(nodes.Element):
+        if any("computed" in parent for parent in ancestors(block)):
+            continue
+        if "computed" in block:
+            where = "{}:{}".format(*get_source_line(block))
+            yield Output(_lines(_text(block)), " ".join(block["computed"].split()), where)
+            continue
+        if not isinstance(block, nodes.literal_block):
+            continue
         if not any(_OUTPUTS & set(node["classes"]) for node in (block, *ancestors(block))):
             code = block.astext().strip()
             continue
@@ -44,8 +66,7 @@ def _outputs(document: nodes.document, script: Path | None) -> Iterator[Output]:
         if script:
             source = script.read_text(encoding="utf-8-sig")
             path, line = str(script), source.count("\n", 0, max(source.find(code), 0)) + 1
-        text = "".join(f"{row.rstrip()}\n" for row in block.astext().strip("\n").splitlines())
-        yield Output(text, code.rpartition("\n")[2].strip(), f"{path}:{line}")
+        yield Output(_lines(block.astext()), code.rpartition("\n")[2].strip(), f"{path}:{line}")
 
 
 class PageOutputs:

@@ -12,7 +12,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from coursekit import tex
-from coursekit.nodes import ancestors
+from coursekit.nodes import ancestors, jupyter_cell
 from coursekit.paths import location, page_script
 
 logger = logging.getLogger(__name__)
@@ -34,6 +34,8 @@ _NOT_PROSE = (
     nodes.doctest_block,
     nodes.comment,
     nodes.raw,
+    nodes.footnote_reference,
+    nodes.label,
     nodes.math,
     nodes.math_block,
     nodes.system_message,
@@ -122,6 +124,8 @@ def check_typed_numbers(env: BuildEnvironment, document: nodes.document, code: l
         scripts.append(own_script)
     code = code + [path.read_text(encoding="utf-8") for path in scripts if path.suffix == ".py"]
     givens = literals(code)
+    has_kernel = document.next_node(jupyter_cell) is not None
+    remedy = "{eval}`expression`" if has_kernel else "{val}`expression -> literal`"
     for node, text in _passages(document):
         if isinstance(node, nodes.math | nodes.math_block) and (comma := re.search(r"\d,\d", text)):
             logger.warning(
@@ -133,8 +137,8 @@ def check_typed_numbers(env: BuildEnvironment, document: nodes.document, code: l
             continue
         for number in suspects(text, givens):
             logger.warning(
-                "%s looks computed: write {val}`expression -> literal`, "
-                "or {given}`…` for an outside fact",
+                "%s looks computed: write %s, or {given}`…` for an outside fact",
                 number,
+                remedy,
                 location=location(env, node, number.partition("e")[0]),
             )

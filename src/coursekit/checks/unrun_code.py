@@ -9,14 +9,14 @@ from coursekit.paths import location, page_script
 
 logger = logging.getLogger(__name__)
 
-_SHELLS = ("sh", "console")
+_SHELLS = ("sh", "bash", "shell", "console")
 
 
 def _is_run(block: nodes.Element) -> bool:
     if isinstance(block, nodes.doctest_block) or "testnodetype" in block:
         return "skipif" not in block and "+SKIP" not in block.get("test", block.astext())
-    in_notebook = any("nb_element" in parent for parent in ancestors(block))
-    return bool(block.get("verified")) or in_notebook or block.get("language") in _SHELLS
+    is_output = any("computed" in parent for parent in ancestors(block))
+    return bool(block.get("verified")) or is_output or block.get("language") in _SHELLS
 
 
 def _check(app: Sphinx, document: nodes.document) -> None:
@@ -30,7 +30,8 @@ def _check(app: Sphinx, document: nodes.document) -> None:
         if generated and block.get("language") in ("Python", "none", "pytb"):
             continue
         logger.warning(
-            "this code is shown but never run: use {python}, {r}, {source} or {doctest}",
+            "this code is shown but never run: use {python}, {r}, {source} or {doctest}, "
+            "a {code-cell} on a MyST-NB page, or `console` for a command",
             location=location(app.env, block, block.astext()),
         )
 

@@ -1,9 +1,11 @@
 """Runs a page's code in reading order, fills in its values, and leaves a doctest for each."""
 
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import matplotlib
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
@@ -15,11 +17,21 @@ from coursekit.checks.typed_numbers import check_typed_numbers
 from coursekit.execution.pins import Pin, Shown
 from coursekit.execution.session import Session
 from coursekit.markup.code_blocks import listing
+from coursekit.markup.jupyter_cells import as_python
 from coursekit.markup.questions import prepare_marking
-from coursekit.nodes import box, cell, hidden_code
+from coursekit.nodes import ancestors, box, cell, hidden_code, jupyter_cell
 from coursekit.paths import locate
 
 logger = logging.getLogger(__name__)
+
+
+def _close_figures() -> bool:
+    """Whether any was open. Importing pyplot would cost a second to the pages that never do."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot is None or not pyplot.get_fignums():
+        return False
+    pyplot.close("all")
+    return True
 
 
 class _Page:
@@ -64,6 +76,12 @@ class _Page:
             printed = self.session.run(code, shown, path, line).rstrip()
             if shown and printed:
                 node.append(listing(printed, "text", "cell-output"))
+        if _close_figures() and shown:
+            logger.warning(
+                "a {python} block cannot show a plot: draw it in a gallery script and embed it "
+                "with {gallery-figure}, or in a {code-cell} of a MyST-NB page",
+                location=f"{path}:{line}",
+            )
 
     def show(self, node: nodes.Element, source: str) -> Shown:
         path, line = locate(self.env, node, source)
@@ -76,6 +94,10 @@ class _Page:
         return Shown("?", "?", False)
 
     def fill_formula(self, node: nodes.Element) -> None:
+        if any("computed" in parent for parent in ancestors(node)):
+            node["unchecked"], node["written"], node["filled"] = "", "", tex.marked(node.astext())
+            node[:] = [nodes.Text(tex.frenchify(node.astext()))]
+            return
         node["unchecked"], node["written"] = tex.split_mark(node.astext())
         formula = tex.replace_macro(node["written"], "val", lambda pin: self._tex(node, pin))
         node["filled"] = tex.replace_macro(
@@ -100,6 +122,8 @@ class RunPage(SphinxTransform):
         for node in list(self.document.findall(nodes.Element)):
             if isinstance(node, cell | hidden_code):
                 page.run_block(node)
+            elif isinstance(node, jupyter_cell):
+                page.code.append(as_python(node["code"]))
             elif isinstance(node, nodes.math | nodes.math_block):
                 page.fill_formula(node)
             elif isinstance(node, box) and "pin" in node:
@@ -115,4 +139,5 @@ class RunPage(SphinxTransform):
 
 
 def setup(app: Sphinx) -> None:
+    matplotlib.use("agg")  # A block that calls plt.show() must not wait on a window.
     app.add_transform(RunPage)

@@ -63,6 +63,15 @@ class Pin:
         return exponent - len(parts["decimals"] or "")
 
 
+def in_french(text: str) -> str:
+    """A number as Python prints it, with the same digits; any other text stays as it is."""
+    if not _DECIMAL.fullmatch(text) or re.match(r"-?0\d", text):
+        return text
+    if text.lstrip("-").isdigit():
+        return french.number(int(text))
+    return french.number(_read(text), _spec(text))
+
+
 def _show_words(words: str, expected: str) -> Shown:
     same = words.replace("'", "’") == expected.replace("'", "’")
     return Shown(words, rf"\text{{{words}}}", same)

@@ -25,6 +25,14 @@ from coursekit.tex import expand
 
 logger = logging.getLogger(__name__)
 
+# What KaTeX renders and the PDF's LaTeX does not, with what to write instead.
+_SCREEN_ONLY = {
+    re.compile(r"\\begin\{(align|alignat|gather|equation)\*?\}"): (
+        "write aligned or gathered, or nothing, between $$ and $$"
+    ),
+    re.compile("[\u0370-\u03ff\u2100-\u22ff]"): r"write its command, as in \alpha or \le",
+}
+
 
 @functools.cache
 def _katex() -> "subprocess.Popen[str]":
@@ -92,6 +100,10 @@ class RenderMaths(SphinxTransform):
             if "error" in result:
                 where = location(self.env, node, node["written"])
                 logger.warning("bad LaTeX: %s", result["error"], location=where)
+            for pattern, remedy in _SCREEN_ONLY.items():
+                if bad := pattern.search(node.astext()):
+                    where = location(self.env, node, bad[0])
+                    logger.warning("the PDF cannot print %s: %s", bad[0], remedy, location=where)
 
 
 def _visit_inline(writer: HTML5Translator, node: nodes.math) -> None:

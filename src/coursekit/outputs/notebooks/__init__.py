@@ -4,14 +4,18 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
 from coursekit.execution.gallery import runnable_content
-from coursekit.nodes import cell
+from coursekit.nodes import cell, jupyter_cell
 from coursekit.outputs.notebooks.assembly import to_notebook, write_notebook
+from coursekit.outputs.notebooks.inline import UnfitError
 from coursekit.outputs.page_files import remove_with_their_pages
 from coursekit.paths import chapter_number, page_script
 
-__all__ = ["notebook_path", "to_notebook"]
+__all__ = ["has_notebook", "notebook_path", "to_notebook"]
+
+logger = logging.getLogger(__name__)
 
 FOLDER = "notebooks"
 
@@ -19,6 +23,11 @@ FOLDER = "notebooks"
 def notebook_path(docname: str) -> str:
     """Where a page's notebook is, from the site's root."""
     return f"{FOLDER}/{docname}.ipynb"
+
+
+def has_notebook(docname: str, content: nodes.document) -> bool:
+    code = content.next_node(lambda node: isinstance(node, cell | jupyter_cell))
+    return chapter_number(docname) is not None or code is not None
 
 
 def _offer(
@@ -31,12 +40,15 @@ def _offer(
         return
     if page_script(app.srcdir, page):
         doctree = runnable_content(doctree)
-    if chapter_number(page) is not None or doctree.next_node(cell) is not None:
+    if not has_notebook(page, doctree):
+        return
+    try:
         write_notebook(to_notebook(app, page, doctree.children), app.outdir / path)
-        context["downloads"] = [
-            {"label": "Notebook Jupyter", "url": path},
-            *context.get("downloads", []),
-        ]
+    except UnfitError as error:
+        logger.warning("%s", error, location=error.node)
+        return
+    link = {"label": "Notebook Jupyter", "url": path}
+    context["downloads"] = [link, *context.get("downloads", [])]
 
 
 def setup(app: Sphinx) -> None:

@@ -11,6 +11,7 @@ from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 
 from coursekit.outputs.notebooks.blocks import Blocks, Code, Piece, Prose
+from coursekit.outputs.notebooks.sources import needed_packages
 from coursekit.outputs.wheel import requirements, wheel
 
 _METADATA = {
@@ -23,14 +24,13 @@ _INSTALLER = Path(__file__).with_name("installer.py")
 
 
 def _code_cell(code: Code) -> NotebookNode:
-    """A solution's code stays folded, and keeps its answer to itself until it is run."""
-    cell = v4.new_code_cell(code.source)
+    cell = v4.new_code_cell(code.source, outputs=list(code.outputs))
     if code.folded:
         cell.metadata.jupyter = {"source_hidden": True}
     if code.source.startswith(_COLAB_TITLE):
         cell.metadata.cellView = "form"
-    if code.output and not code.folded:
-        cell.outputs.append(v4.new_output("stream", name="stdout", text=code.output))
+    if code.raises:
+        cell.metadata.tags = ["raises-exception"]
     return cell
 
 
@@ -89,11 +89,12 @@ def _installation(needed: list[str]) -> Code:
 def to_notebook(app: Sphinx, docname: str, content: Iterable[nodes.Node]) -> NotebookNode:
     """The notebook of resolved nodes that belong to the page `docname`.
 
-    Each `cell` node becomes a code cell. A node that has no Markdown form raises ExtensionError.
+    Each cell becomes a code cell. A node that has no Markdown form raises UnfitError.
     """
     blocks = Blocks(app, docname)
     pieces = blocks.convert(content)
-    needed = requirements(docname, (piece.source for piece in pieces if isinstance(piece, Code)))
+    packages = {name for p in pieces if isinstance(p, Code) for name in needed_packages(p.source)}
+    needed = requirements(docname, (f"import {name}" for name in packages))
     pieces[1:1] = [_notice(app, blocks), _installation(needed)]
     notebook = v4.new_notebook(metadata=_METADATA)
     for index, piece in enumerate(_merge(pieces)):

@@ -1,17 +1,22 @@
 """Turns the blocks of a resolved doctree into a flat run of Markdown and code."""
 
+import base64
 import html
 import itertools
+import mimetypes
 import re
 import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from docutils import nodes
+from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 
-from coursekit.nodes import box, cell
-from coursekit.outputs.notebooks.inline import Inline, unknown
+from coursekit.nodes import box, cell, jupyter_cell
+from coursekit.outputs.notebooks.inline import Inline, UnfitError, unknown
+from coursekit.outputs.notebooks.sources import downloadable, needed_packages
+from coursekit.outputs.wheel import DISTRIBUTIONS
 from coursekit.teaching.written_answers import written_answer
 
 
@@ -27,9 +32,10 @@ class Prose:
 @dataclass(frozen=True)
 class Code:
     source: str
-    output: str = ""
+    outputs: tuple[NotebookNode, ...] = ()
     folded: bool = False
     name: str = ""
+    raises: bool = False
 
 
 Piece = Prose | Code
@@ -76,11 +82,16 @@ class Blocks:
     def _node(self, node: nodes.Node) -> list[Piece]:
         match node:
             case cell():
-                printed = "".join(f"{child.astext()}\n" for child in node.children[1:])
+                printed = tuple(map(self._output, node.children[1:]))
                 fingerprint = node["data"].get("cell")
-                return [
-                    Code(node["code"], printed, name=f"code-{fingerprint}" if fingerprint else "")
-                ]
+                name = f"code-{fingerprint}" if fingerprint else ""
+                return [Code(self._source(node), printed, name=name)]
+            case jupyter_cell():
+                return self._jupyter_cell(node)
+            case nodes.footnote():
+                label, *content = node.children
+                mark = f"<sup>{label.astext()}</sup> "
+                return _wrap(self.convert(content), lambda text, first: mark * first + text)
             case written_answer():
                 text = f"**{node['label']}**\n\nDouble-cliquez ici pour écrire."
                 return [Prose(text, opens_cell=True, name=node["name"])]
@@ -124,6 +135,37 @@ class Blocks:
             ):
                 return self.convert(node.children)
         raise unknown(self.docname, node)
+
+    def _source(self, node: cell | jupyter_cell) -> str:
+        source = downloadable(node["code"])
+        if unknown := sorted(needed_packages(source) - DISTRIBUTIONS.keys()):
+            raise UnfitError(
+                f"{self.docname}: readers could not install {', '.join(unknown)}; "
+                "add it to coursekit.outputs.wheel.DISTRIBUTIONS",
+                node,
+            )
+        return source
+
+    def _output(self, node: nodes.Node) -> NotebookNode:
+        if isinstance(node, nodes.figure):
+            return self._output(node[0])
+        if isinstance(node, nodes.literal_block):
+            return v4.new_output("stream", name="stdout", text=f"{node.astext()}\n")
+        if isinstance(node, nodes.image):
+            file = self.inline.file(node)
+            picture = base64.b64encode(file.read_bytes()).decode()
+            data = {mimetypes.guess_type(file)[0]: picture, "text/plain": node.get("alt", "")}
+            return v4.new_output("display_data", data)
+        text = "\n\n".join(piece.text for piece in self._node(node) if isinstance(piece, Prose))
+        return v4.new_output("display_data", {"text/markdown": text})
+
+    def _jupyter_cell(self, node: jupyter_cell) -> list[Piece]:
+        """Even a removed cell is kept, folded: the next ones need it."""
+        results = [child for child in node.findall(nodes.Element) if "is_result" in child]
+        outputs = tuple(map(self._output, results))
+        code = Code(self._source(node), outputs, node["folded"], raises=node["raises"])
+        captions = (part for figure in node.findall(nodes.figure) for part in figure.children[1:])
+        return [code, *self.convert(captions)]
 
     def _number(self, counter: str, node: nodes.Element) -> str:
         numbers = self.numbers.get(counter, {})
@@ -225,5 +267,8 @@ class Blocks:
 
         if not content or isinstance(content[0], Code):
             content = [Prose("Dépliez la cellule suivante."), *content]
-        hidden = [replace(p, folded=True) if isinstance(p, Code) else p for p in content]
+        # A solution keeps its answer to itself until it is run.
+        hidden = [
+            replace(p, folded=True, outputs=()) if isinstance(p, Code) else p for p in content
+        ]
         return _wrap(hidden, frame)

@@ -15,10 +15,17 @@ from coursekit.tex import expand
 _ENTITIES = {"<": "&lt;", "$": "<span>$</span>"}
 
 
-def unknown(docname: str, node: nodes.Node) -> ExtensionError:
-    return ExtensionError(
+class UnfitError(ExtensionError):
+    def __init__(self, message: str, node: nodes.Node) -> None:
+        super().__init__(message)
+        self.node = node
+
+
+def unknown(docname: str, node: nodes.Node) -> UnfitError:
+    return UnfitError(
         f"{docname}: a notebook cannot hold a <{type(node).__name__}> node "
-        f"({node.astext()[:60]!r}); teach it to coursekit.outputs.notebooks"
+        f"({node.astext()[:60]!r}); teach it to coursekit.outputs.notebooks",
+        node,
     )
 
 
@@ -56,11 +63,16 @@ class Inline:
             return text
         return f"{_bracketed(text)}({quote(address, safe='%/:?#&=@+,;')})"
 
-    def image(self, node: nodes.image) -> str:
+    def file(self, node: nodes.image) -> Path:
         # By now the HTML writer may have changed `uri`.
-        file = Path(self.app.srcdir, node["candidates"]["*"])
-        self.attachments[file.name] = file
-        return f"!{_bracketed(escape(node.get('alt', '')))}(attachment:{file.name})"
+        return Path(self.app.srcdir, node["candidates"]["*"])
+
+    def image(self, node: nodes.image) -> str:
+        file = self.file(node)
+        name = re.sub(r"[^\w.-]", "-", file.name, flags=re.ASCII)
+        while self.attachments.setdefault(name, file) != file:
+            name = f"autre-{name}"
+        return f"!{_bracketed(escape(node.get('alt', '')))}(attachment:{name})"
 
     def text(self, children: Iterable[nodes.Node], *, in_table: bool = False) -> str:
         return "".join(self._node(child, in_table) for child in children)
@@ -87,7 +99,7 @@ class Inline:
                 return _surround(inner, "**", "**")
             case nodes.emphasis() | nodes.title_reference():
                 return _surround(inner, "*", "*")
-            case nodes.superscript():
+            case nodes.superscript() | nodes.footnote_reference():
                 return f"<sup>{inner}</sup>"
             case nodes.subscript():
                 return f"<sub>{inner}</sub>"

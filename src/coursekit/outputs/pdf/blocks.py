@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-from coursekit.nodes import ancestors, box, cell
+from coursekit.nodes import ancestors, box, cell, jupyter_cell
 from coursekit.outputs.pdf import tables, text
 from coursekit.outputs.pdf.formulas import rejoin
 from coursekit.outputs.pdf.inline import Inline, unknown
@@ -46,7 +46,10 @@ class Blocks:
                 in_paragraph = isinstance(child, nodes.math_block) or (
                     isinstance(previous, nodes.math_block) and isinstance(child, nodes.paragraph)
                 )
-                latex += ("\n" if in_paragraph else "\n\n") + piece
+                if isinstance(previous, nodes.literal_block) and "cell-output" in child["classes"]:
+                    latex += "\\codejoin\n" + piece
+                else:
+                    latex += ("\n" if in_paragraph else "\n\n") + piece
                 previous = child
         return latex.lstrip("\n")
 
@@ -63,6 +66,9 @@ class Blocks:
             case nodes.citation():
                 entry = self.inline.anchors(node) + self.convert(node.children[1:])
                 return rf"\reference{{{entry}}}"
+            case nodes.footnote():
+                label, *content = node.children
+                return rf"{{\small\notemark{{{label.astext()}}}~{self.convert(content)}\par}}"
         return self.inline.anchors(node) + self._plain_block(node)
 
     def _plain_block(self, node: nodes.Element) -> str:
@@ -71,8 +77,8 @@ class Blocks:
                 return self._paragraph(node)
             case nodes.rubric():
                 return rf"\pagesubsubsection{{}}{{{self.inline.convert(node.children)}}}{{}}"
-            case cell():
-                return "\\codejoin\n".join(map(self._block, node.findall(nodes.literal_block)))
+            case cell() | jupyter_cell():
+                return self.convert(node.children)
             case nodes.literal_block() | nodes.doctest_block():
                 is_output = "cell-output" in node["classes"]
                 return listing(node.astext(), node.get("language", "text"), is_output=is_output)
@@ -93,7 +99,7 @@ class Blocks:
             case nodes.block_quote():
                 return environment("quote", self.convert(node.children))
             case nodes.transition():
-                return r"\bigskip"
+                return r"\notesrule" if "footnotes" in node["classes"] else r"\bigskip"
             case nodes.Invisible() | nodes.meta() | nodes.raw():
                 return ""
             case nodes.container() | nodes.compound() | nodes.definition() | nodes.legend():
@@ -121,10 +127,10 @@ class Blocks:
         )
 
     def _paragraph(self, node: nodes.paragraph) -> str:
-        if any(isinstance(child, nodes.math_block) for child in node.children):
+        if any(isinstance(child, nodes.math_block | nodes.image) for child in node.children):
             return "".join(
-                self._formula(child)
-                if isinstance(child, nodes.math_block)
+                self._block(child)
+                if isinstance(child, nodes.math_block | nodes.image)
                 else self.inline.convert([child])
                 for child in node.children
             )

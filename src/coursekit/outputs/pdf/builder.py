@@ -101,7 +101,7 @@ class PdfBuilder(Builder):
     def _settings(self, document: Document) -> dict[str, str]:
         if document.subject:
             title = self.env.titles[document.subject].astext()
-            edition = "Corrigé" if document.solutions else "Sujet"
+            edition = document.sheet_label.capitalize()
         else:
             title = self.config.project
             edition = f"Édition {'avec' if document.solutions else 'sans'} les solutions"

@@ -17,6 +17,7 @@ FIGURES = "figures"
 STAMPS = f"{TEX}/stamps.json"
 
 _SHEETS = ("enseigner/td", "enseigner/examen", "tp/tp")
+_HANDOUTS = ("enseigner/notebook",)  # One edition only.
 _ANNEXES = ("annexes/memo", "annexes/notations", "annexes/glossaire", "annexes/bibliographie")
 
 
@@ -32,6 +33,11 @@ class Document:
     parts: tuple[Part, ...]
     solutions: bool
     subject: str = ""  # The page of a sheet's subject; a book has none.
+    is_handout: bool = False
+
+    @property
+    def sheet_label(self) -> str:
+        return "document" if self.is_handout else "corrigé" if self.solutions else "sujet"
 
     @property
     def pages(self) -> list[str]:
@@ -40,6 +46,11 @@ class Document:
     @property
     def file(self) -> str:
         return f"{self.name}.pdf"
+
+
+def is_printed(page: str) -> bool:
+    in_book = chapter_number(page) is not None or page in _ANNEXES
+    return in_book or page.startswith(_SHEETS + _HANDOUTS)
 
 
 def _book_parts(env: BuildEnvironment) -> tuple[Part, ...]:
@@ -58,8 +69,11 @@ def documents(env: BuildEnvironment) -> list[Document]:
         Document("cours-sans-solutions", parts, solutions=False),
     ]
     for page in sorted(env.all_docs):
-        if page.startswith(_SHEETS) and not page.endswith(SOLVED):
-            name = page.rpartition("/")[2]
+        name = page.rpartition("/")[2]
+        if page.startswith(_HANDOUTS):
+            alone = (Part("", (page,)),)
+            found.append(Document(name, alone, solutions=True, subject=page, is_handout=True))
+        elif page.startswith(_SHEETS) and not page.endswith(SOLVED):
             solved = page + SOLVED if page + SOLVED in env.all_docs else page
             found += [
                 Document(f"{name}-sujet", (Part("", (page,)),), solutions=False, subject=page),

@@ -80,14 +80,10 @@ def _remember(app: Sphinx, exception: Exception | None) -> None:
         _record(app).write_text(json.dumps(_sizes(app)))
 
 
-def _sheet_label(document: Document) -> str:
-    return "corrigé" if document.solutions else "sujet"
-
-
 def _offer(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
     links = [
         {
-            "label": f"{_sheet_label(document).capitalize()} en PDF",
+            "label": f"{document.sheet_label.capitalize()} en PDF",
             "url": f"{FOLDER}/{document.file}",
         }
         for document in _offered(app)
@@ -112,7 +108,7 @@ def _lines(app: Sphinx, page: str, sheets: bool) -> list[nodes.paragraph]:
         elif sheets:
             title = app.env.titles[document.subject].astext()
             line = lines.setdefault(document.subject, nodes.paragraph("", title))
-            line += [nodes.Text(f"{SPACE}· "), link(document, f"{_sheet_label(document)} en PDF")]
+            line += [nodes.Text(f"{SPACE}· "), link(document, f"{document.sheet_label} en PDF")]
     return list(lines.values())
 
 

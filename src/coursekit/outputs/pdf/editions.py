@@ -68,6 +68,9 @@ def set_hints_apart(tree: nodes.Element) -> None:
                 node.title[0] = nodes.inline("", exercise, classes=["box-kind"])
             hints.append(node)
     if hints:
+        footnotes = tree.children[tree.index(page) + 1 :]
+        del tree[tree.index(page) + 1 :]
+        page += footnotes
         words = (child.deepcopy() for child in page[0].children)
         title = nodes.title("", f"Indications{SPACE}· ", *words)
         page += nodes.section("", title, *hints, own_leaf=True)

@@ -28,7 +28,8 @@ Place = tuple[str, str]  # A page, and an anchor in it or "".
 
 
 def unknown(docname: str, node: nodes.Node) -> str:
-    logger.warning("the PDF cannot print a %s node", type(node).__name__, location=docname)
+    where = node if node.line else docname
+    logger.warning("the PDF cannot print a %s node", type(node).__name__, location=where)
     return ""
 
 
@@ -117,6 +118,8 @@ class Inline:
                 return rf"\emph{{{words}}}"
             case nodes.superscript() | nodes.subscript():
                 return rf"\text{node.tagname}{{{words}}}"
+            case nodes.footnote_reference():
+                return rf"\notemark{{{words}}}"
             case nodes.inline():
                 styles = [name for name in node["classes"] if name in _STYLED]
                 return rf"\{_STYLED[styles[0]]}{{{words}}}" if styles else words
