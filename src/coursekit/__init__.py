@@ -12,6 +12,7 @@ EXTENSIONS = (
     "markup.figures",
     "markup.gathering",
     "markup.glossary",
+    "markup.jupyter_cells",
     "markup.jupyter_values",
     "markup.maths",
     "markup.numbering",

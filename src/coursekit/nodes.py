@@ -25,13 +25,6 @@ class cell(nodes.General, nodes.Element):
     """Python that the reader sees (`code`), followed by what it prints."""
 
 
-class jupyter_cell(nodes.General, nodes.Element):
-    """A MyST-NB cell (`code`), which ran in the page's kernel, and what its tags let be seen.
-
-    Its outputs have the attribute `is_result`. `folded` and `raises` are for its notebook.
-    """
-
-
 class hidden_code(nodes.Invisible, nodes.Element):
     """Python that only feeds the page's values (`code`). Removed once it has run."""
 
@@ -87,14 +80,7 @@ def _visit_cell(writer: HTML5Translator, node: cell) -> None:
     _open(writer, node, "div", "cell")
 
 
-def _visit_jupyter_cell(writer: HTML5Translator, node: jupyter_cell) -> None:
-    if not node.children and not node["ids"]:
-        raise nodes.SkipNode
-    _open(writer, node, "div", "cell jupyter")
-
-
 def setup(app: Sphinx) -> None:
     app.add_node(box, html=(_visit_box, _close))
     app.add_node(box_title, html=(_visit_box_title, _close))
     app.add_node(cell, html=(_visit_cell, _close))
-    app.add_node(jupyter_cell, html=(_visit_jupyter_cell, _close))

@@ -12,7 +12,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from coursekit import tex
-from coursekit.nodes import ancestors, jupyter_cell
+from coursekit.markup.jupyter_cells import jupyter_cell
+from coursekit.nodes import ancestors
 from coursekit.paths import location, page_script
 
 logger = logging.getLogger(__name__)

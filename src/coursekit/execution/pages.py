@@ -17,9 +17,9 @@ from coursekit.checks.typed_numbers import check_typed_numbers
 from coursekit.execution.pins import Pin, Shown
 from coursekit.execution.session import Session
 from coursekit.markup.code_blocks import listing
-from coursekit.markup.jupyter_cells import as_python
+from coursekit.markup.jupyter_cells import as_python, jupyter_cell
 from coursekit.markup.questions import prepare_marking
-from coursekit.nodes import ancestors, box, cell, hidden_code, jupyter_cell
+from coursekit.nodes import ancestors, box, cell, hidden_code
 from coursekit.paths import locate
 
 logger = logging.getLogger(__name__)

@@ -5,14 +5,23 @@ from collections.abc import Iterator, Sequence
 from docutils import nodes
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from sphinx.application import Sphinx
+from sphinx.writers.html5 import HTML5Translator
 
 from coursekit.markup.code_blocks import listing
 from coursekit.markup.jupyter_values import choose_forms, computed, is_picture, refuse
-from coursekit.nodes import jupyter_cell, make_box
+from coursekit.nodes import make_box
 
 LAYOUT_TAGS = {
     f"{action}-{part}" for action in ("hide", "remove") for part in ("cell", "input", "output")
 }
+
+
+class jupyter_cell(nodes.General, nodes.Element):
+    """A MyST-NB cell (`code`), which ran in the page's kernel, and what its tags let be seen.
+
+    Its outputs have the attribute `is_result`. `folded` and `raises` are for its notebook.
+    """
 
 
 def as_python(code: str) -> str:
@@ -93,3 +102,17 @@ def lay_out(document: nodes.document, cells: Sequence[NotebookNode]) -> None:
                 "this figure needs a description: `mystnb: {image: {alt: …}}` in its cell's "
                 "metadata, or :alt: in a {glue:figure}",
             )
+
+
+def _visit(writer: HTML5Translator, node: jupyter_cell) -> None:
+    if not node.children and not node["ids"]:
+        raise nodes.SkipNode
+    writer.body.append(writer.starttag(node, "div", CLASS="cell jupyter"))
+
+
+def _depart(writer: HTML5Translator, node: jupyter_cell) -> None:
+    writer.body.append("</div>\n")
+
+
+def setup(app: Sphinx) -> None:
+    app.add_node(jupyter_cell, html=(_visit, _depart))

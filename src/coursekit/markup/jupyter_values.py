@@ -122,7 +122,7 @@ def _computing_role(role: _Role) -> _Role:
 
 
 def _computing_directive(directive: type[Any]) -> type[Any]:
-    class Computing(directive):  # type: ignore[valid-type]
+    class Computing(directive):
         def run(self) -> list[nodes.Node]:
             node = nodes.container("", *super().run())
             node.source, node.line = self.source, self.line

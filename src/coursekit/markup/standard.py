@@ -23,7 +23,7 @@ _ADMONITIONS = {
 _HTML_COMMENT = re.compile(r"\s*(<!--((?!-->).)*-->\s*)+", re.DOTALL)
 
 
-def _frame(admonition: nodes.Element) -> None:
+def _frame(admonition: nodes.Element, document: nodes.document) -> None:
     styles = (name for name in admonition["classes"] if name in _ADMONITIONS)
     kind, heading = _ADMONITIONS[admonition.tagname]
     framed = make_box(kind, heading, folded="dropdown" in admonition["classes"])
@@ -35,8 +35,7 @@ def _frame(admonition: nodes.Element) -> None:
     framed.source, framed.line = admonition.source, admonition.line
     admonition["classes"] = []
     admonition.replace_self(framed)
-    for anchor in framed["ids"]:
-        framed.document.ids[anchor] = framed
+    document.ids.update(dict.fromkeys(framed["ids"], framed))
 
 
 class FitStandardMarkup(SphinxTransform):
@@ -45,7 +44,7 @@ class FitStandardMarkup(SphinxTransform):
     def apply(self, **kwargs: object) -> None:
         for node in reversed(list(self.document.findall(nodes.Element))):
             if node.tagname in _ADMONITIONS:
-                _frame(node)
+                _frame(node, self.document)
             elif isinstance(node, nodes.raw) and _HTML_COMMENT.fullmatch(node.astext()):
                 node.parent.remove(node)
             elif isinstance(node, nodes.abbreviation) and node.get("explanation"):

@@ -7,7 +7,8 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from coursekit.execution.gallery import runnable_content
-from coursekit.nodes import cell, jupyter_cell
+from coursekit.markup.jupyter_cells import jupyter_cell
+from coursekit.nodes import cell
 from coursekit.outputs.notebooks.assembly import to_notebook, write_notebook
 from coursekit.outputs.notebooks.inline import UnfitError
 from coursekit.outputs.page_files import remove_with_their_pages

@@ -13,7 +13,8 @@ from docutils import nodes
 from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 
-from coursekit.nodes import box, cell, jupyter_cell
+from coursekit.markup.jupyter_cells import jupyter_cell
+from coursekit.nodes import box, cell
 from coursekit.outputs.notebooks.inline import Inline, UnfitError, unknown
 from coursekit.outputs.notebooks.sources import downloadable, needed_packages
 from coursekit.outputs.wheel import DISTRIBUTIONS

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-from coursekit.nodes import ancestors, box, cell, jupyter_cell
+from coursekit.markup.jupyter_cells import jupyter_cell
+from coursekit.nodes import ancestors, box, cell
 from coursekit.outputs.pdf import tables, text
 from coursekit.outputs.pdf.formulas import rejoin
 from coursekit.outputs.pdf.inline import Inline, unknown

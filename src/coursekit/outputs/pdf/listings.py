@@ -28,7 +28,7 @@ def _highlighted_lines(source: str, language: str) -> list[str]:
 
 
 def listing(source: str, language: str, *, is_output: bool = False) -> str:
-    source = source.expandtabs(4)
+    source = source.expandtabs(4).rstrip("\n")
     lines = _highlighted_lines(source, language)
     widest = max(map(len, source.split("\n")))
     body = ""
