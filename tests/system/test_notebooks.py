@@ -63,9 +63,10 @@ def notebook_at(path):
 
 
 def assert_prints_like(page, outputs):
-    printed = ["".join(output.text for output in cell).strip() for cell in outputs]
-    shown = [cell.select_one(".cell-output pre") for cell in page.select("div.cell")]
-    assert printed == [output.text.strip() if output else "" for output in shown]
+    """A MyST-NB page may also draw, and hide cells that its notebook keeps."""
+    printed = ["".join(output.get("text", "") for output in cell).strip() for cell in outputs]
+    shown = page.select("div.cell .cell-output pre")
+    assert list(filter(None, printed)) == [output.text.strip() for output in shown]
 
 
 def test_there_is_something_to_download(site_dir):

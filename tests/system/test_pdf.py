@@ -84,7 +84,7 @@ def lessons(site_dir):
 
 def test_the_site_offers_every_pdf(site_dir):
     names = [f"{Path(sheet).name}-{kind}" for sheet in SHEETS for kind in ("sujet", "corrige")]
-    assert {pdf.stem for pdf in site_dir.glob("pdf/*")} == {WITH, WITHOUT, *names}
+    assert {pdf.stem for pdf in site_dir.glob("pdf/*")} == {WITH, WITHOUT, "notebook", *names}
     for sheet in SHEETS:
         links = [link["href"] for link in parse(site_dir / f"{sheet}.html").select(".downloads a")]
         assert f"../pdf/{Path(sheet).name}-sujet.pdf" in links

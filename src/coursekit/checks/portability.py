@@ -10,7 +10,6 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from coursekit.markup.statements import statement_kind
 from coursekit.nodes import ancestors, box
 from coursekit.outputs.notebooks import has_notebook
 from coursekit.outputs.pdf.documents import is_printed
@@ -58,8 +57,7 @@ def _misread(node: nodes.Element) -> str | None:
     ):
         return "this formula is shown as text: put it between $$ and $$"
     if isinstance(node, nodes.footnote_reference) and _TRAVELLING & {
-        parent["kind"] if isinstance(parent, box) else statement_kind(parent)
-        for parent in ancestors(node)
+        parent["kind"] if isinstance(parent, box) else "" for parent in ancestors(node)
     }:
         return "exercises and answers are reprinted without footnotes: put this one in the text"
     return None

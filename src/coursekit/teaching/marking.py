@@ -76,7 +76,7 @@ class SumMarks(SphinxTransform):
         for section, questions in exercises.items():
             for number, question in enumerate(questions, start=1):
                 marks = _points(question["marks"], " ({}) ")
-                question[:0] = [nodes.strong("", f"{number}."), marks]
+                question[:0] = [nodes.strong("", f"{number}.", classes=["given"]), marks]
             subtotal = sum((question["marks"] for question in questions), Fraction(0))
             next(section.findall(nodes.title)).append(_points(subtotal, " ({})"))
             total += subtotal

@@ -142,7 +142,11 @@ class Task(Box):
         self.fill(answer, start, stop)
         scheme = nodes.bullet_list()
         for points, text in criteria:
-            line = [nodes.strong("", _points(points)), nodes.Text(" : "), *self._inline(text)]
+            line = [
+                nodes.strong("", "", _computed(_points(points))),
+                nodes.Text(" : "),
+                *self._inline(text),
+            ]
             scheme += nodes.list_item("", nodes.paragraph("", "", *line))
         answer += [nodes.paragraph("", "", nodes.strong("", "Barème")), scheme]
         return answer

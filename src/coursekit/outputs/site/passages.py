@@ -11,7 +11,14 @@ from sphinx.environment import BuildEnvironment
 from coursekit.nodes import box, box_title, is_listing
 from coursekit.outputs.site.linear_maths import on_one_line
 
-_SKIPPED = {"box-level", "script-link", "toctree-wrapper", "cell-output", "sphx-glr-script-out"}
+_SKIPPED = {
+    "box-level",
+    "script-link",
+    "toctree-wrapper",
+    "cell-output",
+    "sphx-glr-script-out",
+    "tested",
+}
 _LINKED = (nodes.section, box, nodes.term, nodes.citation, addnodes.desc_signature)
 
 
