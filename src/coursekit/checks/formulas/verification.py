@@ -1,5 +1,6 @@
 """Runs a page's checks, and requires each display and each multiple choice to be accounted for."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from coursekit.checks.formulas.syntax import clauses
 from coursekit.paths import companion_file
 
 STATEMENTS = {"theorem", "proposition", "lemma", "corollary"}
+_LIMIT = re.compile(r"\\to(?![a-z])(?!\s*\\R)")
 
 
 @dataclass
@@ -34,14 +36,17 @@ class Checked:
         default = "no `says` or `take` covers it" if self.check else "its passage has no check"
         return next(filter(None, reasons), default)
 
-    def pins(self) -> list[str]:
+    def is_statement_tested(self) -> bool:
+        """All its displays or, without any, its last relation; and it concludes with no limit."""
         stated = [f for f in self.passage.formulas if STATEMENTS & set(f.frames)]
-        displays = [formula for formula in stated if formula.displayed]
-        # Without a display, only the last relation is surely a conclusion and no hypothesis.
         relations = [f for f in stated if any(c.is_relation for c in clauses(f.latex))]
-        conclusions = displays or relations[-1:]
-        is_tested = bool(conclusions) and all(f in self.findings.slack for f in conclusions)
-        return [slack.STATEMENT_TESTED] * is_tested + slack.lines(self.findings)
+        if displays := [formula for formula in stated if formula.displayed]:
+            return all(formula in self.findings.slack for formula in displays)
+        has_limit = any(_LIMIT.search(formula.latex) for formula in stated)
+        return bool(relations) and relations[-1] in self.findings.slack and not has_limit
+
+    def pins(self) -> list[str]:
+        return [slack.STATEMENT_TESTED] * self.is_statement_tested() + slack.lines(self.findings)
 
     def faults(self, pinned: slack.Pins | None) -> list[Fault]:
         """The first kind of fault hides the next, which it would cause. None: slack aside."""
@@ -50,9 +55,7 @@ class Checked:
             return found
         before = pinned.get(self.check.anchor, [])
         change = slack.first_change(self.passage, self.findings, before)
-        if not change and (slack.STATEMENT_TESTED in before) > (
-            slack.STATEMENT_TESTED in self.pins()
-        ):
+        if not change and slack.STATEMENT_TESTED in before and not self.is_statement_tested():
             change = Fault(self.passage.location, "unchecked", "no longer tested: run `make pin`")
         return [change] if change else []
 
