@@ -56,6 +56,10 @@ sphinx_gallery_conf = {
     "filename_pattern": r"\.py$",
     "within_subsection_order": "FileNameSortKey",
     "image_scrapers": ("coursekit.execution.gallery.save_named_figures",),
+    "reset_argv": "coursekit.execution.script_runs.before_script",
+    "reset_modules": ("coursekit.execution.script_runs.after_script", "matplotlib"),
+    "reset_modules_order": "both",
+    "notebook_extensions": set(),  # The site writes its own notebooks.
     "nested_sections": False,
     "download_all_examples": False,
     "write_computation_times": False,

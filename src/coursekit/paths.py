@@ -8,7 +8,10 @@ from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx.environment import BuildEnvironment
 
+import thalweg
+
 ROOT = Path(__file__).parents[2]
+THALWEG = Path(thalweg.__file__).parent
 NODE_MODULES = ROOT / "node_modules"
 GALLERY_PAGES = "galerie"
 # Beside the pages: their formulas' instances, and what is pinned of them.
@@ -36,8 +39,14 @@ def lessons(env: BuildEnvironment) -> dict[int, str]:
 
 
 def is_in_draft(docname: str, prefixes: Iterable[str]) -> bool:
+    """Whether a page's name or path starts with a prefix, which may be that of its source file."""
     names = (docname, docname.rpartition("/")[2])
-    return any(name.startswith(prefix) for name in names for prefix in prefixes)
+    for typed in prefixes:
+        prefix = re.sub(r"^(\./)?(docs/)?|\.(md|ipynb|rst|py)$", "", typed)
+        prefix = re.sub(r"^gallery\b", GALLERY_PAGES, prefix)
+        if any(name.startswith(prefix) for name in names):
+            return True
+    return False
 
 
 def companion_file(srcdir: Path, docname: str, suffix: str) -> Path:
@@ -46,6 +55,12 @@ def companion_file(srcdir: Path, docname: str, suffix: str) -> Path:
 
 def gallery_sources(srcdir: Path) -> Path:
     return srcdir.parent / "gallery"
+
+
+def gallery_scripts(srcdir: Path) -> list[Path]:
+    """A folder without a header is no part of the gallery."""
+    parts = (header.parent for header in gallery_sources(srcdir).glob("*/GALLERY_HEADER.*"))
+    return sorted(Path(script) for part in parts for script in part.glob("*.py"))
 
 
 def find_script(srcdir: Path, name: str) -> Path:

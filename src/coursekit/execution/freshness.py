@@ -4,19 +4,21 @@ Left alone, Sphinx and sphinx-gallery ignore the package that the pages run, rep
 once, and do not rewrite a page when something that it links to has changed.
 """
 
+import functools
 import json
 import logging
 from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.builders import Builder
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import NAMESPACE, WarningSuppressor
 
-import thalweg
 from coursekit.digests import files_digest, text_digest
+from coursekit.execution.stages import CodeDigests, code_digests, source_files
 from coursekit.markup.figures import descriptions
-from coursekit.paths import GALLERY_PAGES, ROOT, lessons, page_script
+from coursekit.paths import ROOT, THALWEG, lessons, page_script
 
 _EXTENSION = Path(__file__).parents[1]
 
@@ -26,18 +28,15 @@ def gathers_from_lessons(env: BuildEnvironment) -> None:
     vars(env).setdefault("gathering_pages", set()).add(env.docname)
 
 
+@functools.cache
+def _own_code() -> CodeDigests:
+    return code_digests(_EXTENSION)
+
+
 def _track_sources(app: Sphinx, config: Config) -> None:
-    package = [*Path(thalweg.__file__).parent.rglob("*.py"), ROOT / "requirements.txt"]
-    config.sources_digest = files_digest(
-        *package, *_EXTENSION.rglob("*.py"), ROOT / "package-lock.json"
-    )
-    stamp = app.srcdir / GALLERY_PAGES / "sources.digest"
-    digest = files_digest(*package, _EXTENSION / "execution/gallery.py")
-    if not stamp.exists() or stamp.read_text() != digest:
-        for checksum in stamp.parent.rglob("*.md5"):
-            checksum.unlink()
-        stamp.parent.mkdir(exist_ok=True)
-        stamp.write_text(digest)
+    """Sphinx reads every page again when this setting changes."""
+    pins = (ROOT / "requirements.txt", ROOT / "package-lock.json")
+    config.sources_digest = files_digest(*source_files(THALWEG), *pins) + _own_code().reading
 
 
 class _WarningLog(logging.Handler):
@@ -69,6 +68,11 @@ class _WarningLog(logging.Handler):
             pages |= named or env.found_docs
         return pages
 
+    def leave_checks_out(self, app: Sphinx, builder: Builder) -> None:
+        """The doctest builder checks every page each time, so its own warnings always come back."""
+        if builder.name == "doctest":
+            logging.getLogger(NAMESPACE).removeHandler(self)
+
     def settle(self, app: Sphinx, exception: Exception | None) -> None:
         if exception is None:
             self._save(self.current)
@@ -78,6 +82,7 @@ def _log_warnings(app: Sphinx, config: Config) -> None:
     log = _WarningLog(app)
     logging.getLogger(NAMESPACE).addHandler(log)
     app.connect("env-get-outdated", log.pages_to_read_again)
+    app.connect("write-started", log.leave_checks_out, priority=0)
     app.connect("build-finished", log.settle, priority=999)
 
 
@@ -86,6 +91,7 @@ def page_stamps(env: BuildEnvironment) -> dict[str, str]:
     labels = env.domains.standard_domain
     cited = {t.key for use in env.domains["cite"].data["citation_refs"] for t in use.targets}
     shared = [
+        _own_code().writing,
         sorted(labels.labels.items(), key=str),
         sorted(labels.anonlabels.items()),
         sorted(labels.objects.items()),
@@ -107,6 +113,11 @@ def page_stamps(env: BuildEnvironment) -> dict[str, str]:
     }
 
 
+def _written_stamps(env: BuildEnvironment) -> dict[str, str]:
+    """The site's own writers stay out of `page_stamps`, which also dates the PDFs."""
+    return {page: text_digest(stamp + _own_code().site) for page, stamp in page_stamps(env).items()}
+
+
 def _stamps_file(app: Sphinx) -> Path:
     # One per output folder: the builders share their doctrees, so one may read for another.
     return app.doctreedir / f"written-{app.outdir.name}.json"
@@ -117,12 +128,12 @@ def _pages_to_write_again(app: Sphinx, env: BuildEnvironment) -> list[str]:
     written = json.loads(file.read_text()) if file.exists() else {}
     for docname in written.keys() - env.all_docs.keys():
         (app.outdir / f"{docname}.html").unlink(missing_ok=True)
-    return [docname for docname, stamp in page_stamps(env).items() if written.get(docname) != stamp]
+    return [page for page, stamp in _written_stamps(env).items() if written.get(page) != stamp]
 
 
 def _record_written(app: Sphinx, exception: Exception | None) -> None:
     if exception is None:
-        _stamps_file(app).write_text(json.dumps(page_stamps(app.env)))
+        _stamps_file(app).write_text(json.dumps(_written_stamps(app.env)))
 
 
 def setup(app: Sphinx) -> None:

@@ -6,19 +6,28 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.transforms import SphinxTransform
+from sphinx.util import logging
 
+from coursekit.execution.carried_files import files_beside, unpacking_code
+from coursekit.execution.script_results import Results
+from coursekit.markup.references import reference
 from coursekit.nodes import cell
 from coursekit.paths import GALLERY_PAGES, gallery_sources, lessons, page_script
+from thalweg.french import SPACE
+
+logger = logging.getLogger(__name__)
 
 DPI = 220
 
 # sphinx-gallery's downloads cannot install thalweg: the page offers ours, under its title.
-_DOWNLOAD_NOTE = re.compile(
-    r"(?s)\.\. only:: html\n\n +\.\. note::\n +:class: sphx-glr-download-link-note.*?\.\n\n"
-)
-_FOOTER = ".. _sphx_glr_download_"
+_DOWNLOADS = {"sphx-glr-download-link-note", "sphx-glr-footer"}
+_FOOTER_LABEL = "sphx_glr_download_"
+_DATA_TITLE = "# @title Données de l’exemple\n"  # Colab folds a cell behind such a line.
+_INDEX = f"{GALLERY_PAGES}/index"
 
 
 def figure_file(pages: Path, script: Path, name: str) -> Path:
@@ -69,35 +78,62 @@ def _remove_orphans(app: Sphinx, config: Config) -> None:
                 path.unlink()
 
 
-def _share_the_work(app: Sphinx) -> None:
-    """Workers take seconds to start: only a gallery that mostly has to run again repays them."""
-    scripts = len(list(gallery_sources(app.srcdir).glob("*/*.py")))
-    up_to_date = len(list((app.srcdir / GALLERY_PAGES).glob("*/*.py.md5")))
-    if scripts - up_to_date > 10 and not app.config.draft_only:
-        app.config.sphinx_gallery_conf["parallel"] = 2
+def _drop_byte_order_marks(app: Sphinx, docname: str, source: list[str]) -> None:
+    """sphinx-gallery joins the parts' headers without decoding theirs."""
+    if docname == _INDEX:
+        source[0] = source[0].replace("\N{BYTE ORDER MARK}", "")
 
 
-def _translate(app: Sphinx, docname: str, source: list[str]) -> None:
-    if docname == f"{GALLERY_PAGES}/index":
-        # An empty tag list, under the same id in each part.
-        source[0] = re.sub(r"\.\. raw:: html\s+<div id=.sg-tag-list.*\n", "", source[0])
-    script = page_script(app.srcdir, docname)
-    if script is None:
-        return
-    source[0] = _DOWNLOAD_NOTE.sub("", source[0]).partition(_FOOTER)[0]
-    chapter = re.match(r"\d+", script.stem)
-    if chapter and int(chapter[0]) in lessons(app.env):
-        source[0] += f"Cet exemple accompagne le :chapter:`{int(chapter[0])}`.\n"
+class FitGeneratedPages(SphinxTransform):
+    default_priority = 10  # Before Sphinx collects labels and downloads, or anything is typeset.
+
+    def apply(self, **kwargs: object) -> None:
+        if self.env.docname == _INDEX:
+            for raw in list(self.document.findall(nodes.raw)):
+                if "sg-tag-list" in raw.astext():  # Empty, and under the same id in each part.
+                    raw.parent.remove(raw)
+        if script := page_script(self.env.srcdir, self.env.docname):
+            self._remove_downloads()
+            self._replace_footer_label(self._link_to_chapter(script))
+
+    def _remove_downloads(self) -> None:
+        for only in list(self.document.findall(addnodes.only)):
+            if any(_DOWNLOADS & set(node["classes"]) for node in only.findall(nodes.Element)):
+                only.parent.remove(only)
+
+    def _replace_footer_label(self, ending: list[nodes.Node]) -> None:
+        for target in list(self.document.findall(nodes.target)):
+            for name in target["names"]:
+                if name.startswith(_FOOTER_LABEL):
+                    del self.document.nametypes[name]
+                    del self.document.ids[self.document.nameids.pop(name)]
+                    target.parent.replace(target, ending)
+
+    def _link_to_chapter(self, script: Path) -> list[nodes.Node]:
+        digits = re.match(r"\d+", script.stem)
+        if not digits or (chapter := int(digits[0])) not in lessons(self.env):
+            return []
+        lesson = lessons(self.env)[chapter]
+        link = reference("doc", f"/{lesson}", f"chapitre{SPACE}{chapter}", self.env.docname)
+        words = nodes.Text("Cet exemple accompagne le ")
+        return [nodes.paragraph("", "", words, link, nodes.Text("."))]
 
 
 def _note_code(app: Sphinx, page: nodes.document) -> None:
     """Just before each block, which sphinx-gallery later breaks into tokens."""
-    if page_script(app.srcdir, app.env.docname) is None:
+    script = page_script(app.srcdir, app.env.docname)
+    if script is None:
         return
+    results = Results(app.srcdir, script)
+    for file in set(results.data_files()) - set(files_beside(results).values()):
+        message = "readers could not get %s: move it into this script's folder"
+        logger.warning(message, file, location=f"{script}:1")
+    unpacking = unpacking_code(results, in_notebook=True)
     for block in list(page.findall(nodes.literal_block)):
         if block.get("language") == "Python":
-            note = nodes.comment(example_code=block.astext().strip("\n"))
+            note = nodes.comment(example_code=block.astext().strip("\n"), unpacking=unpacking)
             block.parent.insert(block.parent.index(block), note)
+            unpacking = ""
 
 
 def runnable_content(page: nodes.document) -> nodes.document:
@@ -106,6 +142,8 @@ def runnable_content(page: nodes.document) -> nodes.document:
     for node in list(content.findall(nodes.Element)):
         if "example_code" in node:
             node.parent[node.parent.index(node) + 1] = cell(code=node["example_code"], data={})
+            if node["unpacking"]:
+                node.parent.replace(node, cell(code=_DATA_TITLE + node["unpacking"], data={}))
         elif {"sphx-glr-script-out", "gallery-figure"} & set(node["classes"]):
             node.parent.remove(node)
         elif isinstance(node, nodes.line_block) and not node.astext():
@@ -115,7 +153,6 @@ def runnable_content(page: nodes.document) -> nodes.document:
 
 def setup(app: Sphinx) -> None:
     app.connect("config-inited", _remove_orphans)
-    # After the builder has noted the settings, so that this one does not make it rewrite the site.
-    app.connect("builder-inited", _share_the_work, priority=100)
-    app.connect("source-read", _translate)
+    app.connect("source-read", _drop_byte_order_marks)
+    app.add_transform(FitGeneratedPages)
     app.connect("doctree-read", _note_code)

@@ -2,32 +2,16 @@
 
 import ast
 import contextlib
-import functools
 import io
-import runpy
 import warnings
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-import matplotlib
 import numpy as np
 
 from coursekit.execution.pins import Pin
+from coursekit.execution.script_results import Results, Variables
 from coursekit.paths import find_script
-
-
-@functools.cache
-def _script_variables(script: Path) -> dict[str, Any]:
-    import matplotlib.pyplot as plt
-
-    matplotlib.use("agg")
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The gallery's own run reports them.
-        try:
-            return runpy.run_path(str(script), run_name="__main__")
-        finally:
-            plt.close("all")
 
 
 class Session:
@@ -35,14 +19,16 @@ class Session:
 
     def __init__(self, srcdir: str | Path) -> None:
         self.srcdir = Path(srcdir)
-        self.scripts: set[Path] = set()
+        self.scripts: dict[Path, Variables] = {}
         self._shown: dict[str, Any] = {"__name__": "__main__"}
         self._hidden: dict[str, Any] = {"__name__": "__main__", "np": np, "script": self._script}
 
-    def _script(self, name: str) -> SimpleNamespace:
+    def _script(self, name: str) -> Variables:
+        """What the gallery's run of a script left."""
         script = find_script(self.srcdir, name)
-        self.scripts.add(script)
-        return SimpleNamespace(**_script_variables(script))
+        if script not in self.scripts:
+            self.scripts[script] = Results(self.srcdir, script).variables()
+        return self.scripts[script]
 
     def run(self, code: str, shown: bool, path: str = "<page>", line: int = 1) -> str:
         """Run a block and return what it prints."""
