@@ -84,9 +84,10 @@ def _refresh(app: Sphinx) -> None:
     outdated = []
     for script in gallery_scripts(app.srcdir):
         results = Results(app.srcdir, script)
-        if not re.search(conf["ignore_pattern"], script.name) and not results.are_current(digest):
+        if not results.are_current(digest):
             results.discard()
-            outdated.append(script)
+            if not re.search(conf["ignore_pattern"], script.name):  # As a draft does.
+                outdated.append(script)
     # sphinx-gallery's own workers wait for each other after each part, and lack _parse_script.
     if len(outdated) >= SCRIPTS_WORTH_WORKERS:
         logger.info("generating gallery: %d scripts in %d processes...", len(outdated), WORKERS)

@@ -7,6 +7,7 @@ counts as reading: forgetting one costs time, never freshness.
 
 import ast
 import importlib.util
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from sphinx.application import Sphinx
 from coursekit.digests import files_digest, text_digest
 
 _LATE_PACKAGES = ("outputs", "checks")
+_LATE_IMPORT = re.compile(rf"^\s*(from|import) .*\b({'|'.join(_LATE_PACKAGES)})\b", re.MULTILINE)
 # They shape what every builder writes, the PDFs' included.
 _WRITING_HOOKS = {
     "add_builder",
@@ -84,7 +86,8 @@ class _Module:
                 continue
             attributes = ""
             while isinstance(node, ast.Attribute):
-                node, attributes = node.value, f".{node.attr}{attributes}"
+                attributes = f".{node.attr}{attributes}"
+                node = node.value
             if isinstance(node, ast.Name):
                 yield self.imports.get(node.id, f"{self.name}.{node.id}") + attributes
 
@@ -156,16 +159,17 @@ def code_digests(package: Path) -> CodeDigests:
     writing: list[tuple[_Module, ast.AST]] = []
     for file in source_files(package):
         parts = file.relative_to(package).with_suffix("").parts
-        is_late = parts[0] in _LATE_PACKAGES
-        if not is_late:
+        name = ".".join([package.name, *parts]).removesuffix(".__init__")
+        if parts[0] not in _LATE_PACKAGES:
             early_files.append(file)
+            # Parsing is slow, and only serves to find what it takes from the late packages.
+            if file.suffix == ".py" and _LATE_IMPORT.search(file.read_text(encoding="utf-8")):
+                early = _Module(name, file)
+                reading.append((early, early.tree))
+            continue
         if file.suffix != ".py":
             continue
-        name = ".".join([package.name, *parts]).removesuffix(".__init__")
         module = modules[name] = _Module(name, file)
-        if not is_late:
-            reading += [(module, statement) for statement in module.tree.body]
-            continue
         late_files.append(file)
         for hook, call in module.hooks:
             if hook not in _OTHER_HOOKS:
