@@ -21,6 +21,7 @@ EXTENSIONS = (
     "execution.draft",
     "execution.freshness",
     "execution.gallery",
+    "execution.garbage",
     "execution.opened_files",
     "execution.pages",
     "execution.script_runs",

@@ -183,7 +183,9 @@ def test_undoing_what_broke_a_script_mends_the_build(course):
 
 
 def test_editing_writers_and_checks_runs_nothing_and_rewrites_the_outputs(course):
-    course.succeed()
+    course.write("docs/checks/cours/05-mesures.out", "=== print(1)\n1\n")
+    run, _ = course.build("doctest", "-a")
+    assert "05-mesures.out:1" in run.stderr  # A failed check is no reason to read pages again.
     for name in ("outputs/pdf/builder.py", "checks/formulas/algebra.py"):
         course.write(f"src/coursekit/{name}", course.read(f"src/coursekit/{name}") + "\nX = 1\n")
     course.write("docs/checks/families.py", "X = 1\n")

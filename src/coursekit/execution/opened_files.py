@@ -48,6 +48,10 @@ class Recording:
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in ("open", "os.listdir", "os.scandir") or Recording.current is None:
         return
+    # Python lists each folder in which it looks for a module.
+    caller = sys._getframe().f_back
+    if event != "open" and caller and caller.f_globals.get("__name__", "").startswith("importlib"):
+        return
     if not isinstance(arguments[0], int):
         path = os.path.abspath(os.fsdecode(arguments[0] or "."))
         Recording.current.note(path, arguments[2] if event == "open" else os.O_RDONLY)
