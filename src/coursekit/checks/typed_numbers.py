@@ -123,7 +123,7 @@ def check_typed_numbers(env: BuildEnvironment, document: nodes.document, code: l
     scripts = [Path(env.srcdir, path) for path in env.dependencies.get(env.docname, ())]
     if own_script := page_script(env.srcdir, env.docname):
         scripts.append(own_script)
-    code = code + [path.read_text(encoding="utf-8") for path in scripts if path.suffix == ".py"]
+    code = code + [path.read_text("utf-8-sig") for path in scripts if path.suffix == ".py"]
     givens = literals(code)
     has_kernel = document.next_node(jupyter_cell) is not None
     remedy = "{eval}`expression`" if has_kernel else "{val}`expression -> literal`"
