@@ -1,4 +1,7 @@
-"""All that the course asks of Sphinx beyond its public API. Reread it before upgrading Sphinx."""
+"""All that the course asks of Sphinx beyond its public API. Reread it before upgrading Sphinx.
+
+Before upgrading sphinx-gallery, whose version is pinned too, reread execution/script_runs.py.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -17,15 +17,15 @@ from nbformat import NotebookNode, v4
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
-import thalweg
 from coursekit.execution.gallery import DPI
 from coursekit.markup.jupyter_cells import LAYOUT_TAGS, lay_out, rendered_cells
+from coursekit.paths import THALWEG
 
 logger = logging.getLogger(__name__)
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _PREPARATION = "__import__('runpy').run_path({!r})['prepare']({!r}, {})".format(
-    str(Path(__file__).with_name("kernel.py")), str(Path(thalweg.__file__).parents[1]), DPI
+    str(Path(__file__).with_name("kernel.py")), str(THALWEG.parent), DPI
 )
 _ALREADY_READ = ("nbformat.reads", {"as_version": 4})
 # MyST-NB, then MyST, each add one to a line of the notebook's `source_map`.

@@ -23,9 +23,8 @@ from sphinx.errors import ExtensionError
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
-import thalweg
 from coursekit.markup.code_blocks import listing
-from coursekit.paths import ROOT
+from coursekit.paths import ROOT, THALWEG
 
 FOLDER = "paquet"
 PYPROJECT = ROOT / "pyproject.toml"
@@ -68,7 +67,7 @@ def wheel() -> Wheel:
             shutil.copy(file, folder)
         # The README is about the repository, and each edit of it would change every notebook.
         Path(folder, project["readme"]).write_text(project["description"], encoding="utf-8")
-        package = Path(thalweg.__file__).parent
+        package = THALWEG
         litter = shutil.ignore_patterns("__pycache__", ".*")
         shutil.copytree(package, Path(folder, "src/thalweg"), ignore=litter)
         [file] = map(Path, WheelBuilder(folder).build(versions=["standard"]))

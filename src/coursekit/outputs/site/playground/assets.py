@@ -8,16 +8,15 @@ from pathlib import Path
 
 from sphinx.errors import ExtensionError
 
-import thalweg
 from coursekit.outputs.site.browser import bundle_digest, esbuild
 from coursekit.outputs.site.browser.colours import method_styles
-from coursekit.paths import NODE_MODULES, ROOT
+from coursekit.paths import NODE_MODULES, ROOT, THALWEG
 
 SOURCES = Path(__file__).parent
 WHEELS = ROOT / ".venv" / "wasm"
 PYODIDE = NODE_MODULES / "pyodide"
 
-_PACKAGES = {"thalweg": Path(thalweg.__file__).parent, "_playground": SOURCES / "runtime"}
+_PACKAGES = {"thalweg": THALWEG, "_playground": SOURCES / "runtime"}
 _PYODIDE_MODULES = ("pyodide.mjs", "pyodide.asm.mjs")
 _PYODIDE_DATA = ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 
