@@ -21,12 +21,17 @@ SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
+TURN_THE_WHEEL = """step => {
+    dispatchEvent(new Event("wheel"));
+    scrollBy(0, step);
+    dispatchEvent(new Event("scroll"));
+}"""
 
 
 def spend(page, seconds, step=40):
     """Scrolls a little every five seconds."""
     for _ in range(seconds // 5):
-        page.evaluate("step => (scrollBy(0, step), dispatchEvent(new Event('scroll')))", step)
+        page.evaluate(TURN_THE_WHEEL, step)
         page.clock.fast_forward(5000)
 
 

@@ -20,10 +20,13 @@ from coursekit.checks.formulas.syntax import clauses
 
 @dataclass
 class Findings:
-    """`slack` has, for each formula, its tested links; `untested` says why a clause is not."""
+    """`unsaid` are the values of `says` that the page lacks. `slack` has each formula's tested
+    links, and `untested` says why a clause is not.
+    """
 
     instances: int = 0
     faults: list[Fault] = field(default_factory=list)
+    unsaid: list[Fault] = field(default_factory=list)
     slack: dict[Formula, list[str]] = field(default_factory=lambda: defaultdict(list))
     tested: set[Place] = field(default_factory=set)
     untested: dict[Place, str] = field(default_factory=dict)
@@ -139,7 +142,7 @@ def _match(findings: Findings, passage: Passage, stretches: list[Any]) -> None:
         instead = "".join(f"\n    ${p[0]}$ gives {_shown_or_why(values[p])}" for p in suspects)
         message = f"the page should say {shown(expected[i])} (value {i + 1} of `says`){instead}"
         location = suspects[0][0].location if suspects else passage.location
-        findings.faults.append(Fault(location, "refuted", message))
+        findings.unsaid.append(Fault(location, "refuted", message))
 
 
 def _shown_or_why(value: Any) -> str:

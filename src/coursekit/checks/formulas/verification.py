@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coursekit import tex
@@ -50,14 +50,24 @@ class Checked:
 
     def faults(self, pinned: slack.Pins | None) -> list[Fault]:
         """The first kind of fault hides the next, which it would cause. None: slack aside."""
-        found = self.findings.faults or list(self._unaccounted())
-        if found or pinned is None or self.check is None:
-            return found
-        before = pinned.get(self.check.anchor, [])
+        change = (
+            self._change(pinned.get(self.check.anchor, []))
+            if pinned is not None and self.check
+            else None
+        )
+        unsaid = self.findings.unsaid
+        if unsaid and change:
+            # The pins know which formula used to say that value.
+            unsaid = [replace(unsaid[0], location=change.location), *unsaid[1:]]
+        return (
+            self.findings.faults + unsaid or list(self._unaccounted()) or [*filter(None, [change])]
+        )
+
+    def _change(self, before: list[str]) -> Fault | None:
         change = slack.first_change(self.passage, self.findings, before)
         if not change and slack.STATEMENT_TESTED in before and not self.is_statement_tested():
-            change = Fault(self.passage.location, "unchecked", "no longer tested: run `make pin`")
-        return [change] if change else []
+            return Fault(self.passage.location, "unchecked", "no longer tested: run `make pin`")
+        return change
 
     def _unaccounted(self) -> Iterator[Fault]:
         for formula in self.passage.formulas:
