@@ -86,7 +86,7 @@ def test_a_self_test_tells_right_from_wrong(reader):
     question = reader.find(".question[data-answer='0.1']")
     reader.find("input", question).send_keys("1/1")
     reader.named("Vérifier", question).click()
-    reader.reads(question, "pas cela")
+    reader.reads(question, "Erreur classique")
     reader.find("input", question).send_keys("0")
     reader.named("Vérifier", question).click()
     reader.reads(question, "Bonne réponse")

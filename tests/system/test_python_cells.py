@@ -279,6 +279,7 @@ def test_deleted_code_can_be_restored_until_it_is_knowingly_erased(phone, course
     box, dialog = phone.locator(".cell-orphans"), phone.locator(".cell-confirm")
 
     def open_box():
+        phone.goto("about:blank")  # A reload would bring the box back open.
         phone.goto(course.url + path)
         box.locator("summary").click()
         return bring_into_view(box, "Supprimer")
