@@ -71,6 +71,7 @@ def _limited(budget: int) -> Iterator[None]:
         nonlocal spent
         spent += 1 if event == "opcode" else 10
         if spent > budget:
+            frame.f_trace_opcodes = True  # depuis Python 3.12, n’agit que sur un cadre déjà suivi
             # De préférence au saut qui referme la boucle : un « except: » nu ne le couvre pas.
             looping = "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
             if looping or spent > 2 * budget:
