@@ -75,7 +75,7 @@ serve: setup .venv/serve-installed ## Serve the site, and rebuild and reload it 
 		-d $(DOCTREES) -D draft_only="$(ONLY)" --port $(PORT) \
 		--watch src --watch gallery --ignore docs/galerie --re-ignore __pycache__
 
-doctest: setup ## Check every formula, pinned answer and cell output
+doctest: setup ## Check the formulas, the pinned answers and what the cells print
 	$(SPHINX) $(BUILD)/doctest -b doctest -d $(BUILD)/doctrees -a
 
 read: setup
