@@ -32,7 +32,9 @@ def spend(page, seconds, step=40):
     """Scrolls a little every five seconds."""
     for _ in range(seconds // 5):
         page.evaluate(TURN_THE_WHEEL, step)
-        page.clock.fast_forward(5000)
+        # A jump fires each timer once: the page needs a second look to see that it is at rest.
+        page.clock.fast_forward(2500)
+        page.clock.fast_forward(2500)
 
 
 def resume(page, site_url):
