@@ -1,4 +1,4 @@
-"""Run the families of tests/thalweg_tests/families.py free, in a wide box and in a wide ball.
+"""Run the families of tests/thalweg_tests/families/ free, in a wide box and in a wide ball.
 
 Those that are fits or composites also run as such. Odd seeds give the derivatives. Each faulty run
 is listed, and `verdicts.py SEED SEED NAME --show` replays it. Exits with status 1 on a false

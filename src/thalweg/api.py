@@ -6,30 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import messages, methods
+from . import messages
 from .advice import checks_keywords
 from .inputs import read_callback, read_start, read_tolerance
 from .model.building import read_problem
 from .model.composite import Composite
-from .model.program import Program
-from .objective import Objective
-from .options import (
-    COMMON,
-    RENAMED,
-    SELF_TUNED,
-    every_option,
-    read_mapping,
-    read_method,
-    read_options,
-)
+from .model.program import has_constraints
+from .options import every_option, read_mapping, read_method, read_options
 from .protocol import Generator, Method
 from .result import Result
 from .solve import loop
-from .solve.choice import default_name, limits_of
+from .solve.choice import WITH_BOUNDS, limits_of, started_free, suitable
 from .solve.descent import Settings
 
-#: Sous des bornes, ces méthodes ont une sœur qui les respecte ; sans bornes, c’est l’inverse.
-_WITH_BOUNDS = {"gradient": "projected-gradient", "l-bfgs": "l-bfgs-b"}
 #: Pour ces noms, le ``tol`` de SciPy ne porte pas sur le gradient : thalweg fait mieux sans lui.
 _OTHER_TOLERANCE = ("slsqp", "newton-cg")
 
@@ -81,49 +70,23 @@ def minimize(
     if "constraints" in handles or name in ("projected-gradient", "bfgs-b"):
         bounds = (None, None) if bounds is None or np.size(bounds) == 0 else bounds
     f = read_problem(fun, x, args, (jac, hess, hessp), bounds, constraints, "prox" in handles)
-    used, chosen = _suitable(name, chosen, f, x.size, given)
+    used, chosen = suitable(name, chosen, f, x.size, given)
     own, maxiter, f.maxfev, disp = read_options(used, chosen, {"disp": disp} | given, x.size)
     if used == "uzawa" and limits_of(f) == "constraints" and "step" not in own:
         raise ValueError('uzawa a besoin d’un pas : donnez par exemple options={"step": 0.1}.')
     if isinstance(f, Composite):
         f.regularise(own.get("prox"), own.get("step"))
         own["prox"] = f.h
+    elif not own:
+        chosen = started_free(name, chosen, f, x.size)
     settings = Settings(used, chosen, own, tol, maxiter, read_callback(callback), disp)
     result = loop.run(f, x, settings)
-    if name and not (used == name or used in _WITH_BOUNDS.values() or "bfgs" in name):
+    if name and not (used == name or used in WITH_BOUNDS.values() or "bfgs" in name):
         result.message += messages.REPLACED.format(name=name, other=used)
-    if isinstance(f, Program) and f.m and not settings.may_restart:
+    if has_constraints(f) and not settings.may_restart:
         result.extras["multiplier_trace"] = np.array(f.multiplier_trace[: result.nit + 1])
     if return_all:
         result.extras["allvecs"] = list(result.trace.x)
     if disp:
         print(result)
     return result
-
-
-def _suitable(
-    name: str | None, method: Method | None, f: Objective, n: int, options: Mapping[str, Any]
-) -> tuple[str, Method]:
-    """La méthode demandée si elle respecte les limites de f ; sinon, celle qui la remplace."""
-    limits = limits_of(f)
-    if name is None or method is None:
-        return methods.find(default_name(f, n))
-    if limits is None and name == "l-bfgs-b":
-        return methods.find("l-bfgs")
-    if limits is None or limits in method.handles:
-        return name, method
-    if (
-        limits == "bounds"
-        and name in _WITH_BOUNDS
-        and (name == "gradient" or "step" not in options)
-    ):
-        return methods.find(_WITH_BOUNDS[name])
-    own = sorted(options.keys() - {*COMMON, *SELF_TUNED, *RENAMED})
-    if own or methods.registry().get(name) is not method:
-        detail = f" avec l’option {own[0]}" if own else ""
-        able = (key for key, known in methods.registry().items() if limits in known.handles)
-        raise ValueError(
-            f"{name}{detail} ne sait pas respecter ces contraintes. Gardez la méthode par défaut, "
-            f"sans option, ou choisissez parmi {', '.join(able)}."
-        )
-    return methods.find(default_name(f, n))

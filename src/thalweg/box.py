@@ -26,6 +26,10 @@ class Box:
         """Ce qui dépasse : positif au-dessus de ``upper``, négatif sous ``lower``."""
         return x - self.project(x)
 
+    def touches(self, x: Array) -> Mask:
+        """Les coordonnées qui sont sur une limite, ou au-delà."""
+        return (x <= self.lower) | (x >= self.upper)
+
     def blocks(self, x: Array, d: Array) -> Mask:
         """Les coordonnées que la direction d ferait aussitôt sortir."""
         return ((x <= self.lower) & (d < 0)) | ((x >= self.upper) & (d > 0))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, Mask
+from .numerics.quotients import NEAR_ZERO
 
 #: Au-delà de tant de nombres, un itéré sur plusieurs suffit à donner des ordres de grandeur.
 _MOST_NUMBERS = 2**20
@@ -63,6 +64,11 @@ class History:
     def start(self) -> Array:
         """Le point de départ."""
         return np.asarray(self.path[0])
+
+    @property
+    def started_near_zero(self) -> Mask:
+        """Les variables dont le départ n’est peut-être qu’un zéro, qui ne dit rien de l’unité."""
+        return np.abs(self.start) < NEAR_ZERO
 
     def gain_while_growing(self, factor: float) -> Array:
         """Ce que f a gagné depuis que chaque variable était ``factor`` fois plus petite."""

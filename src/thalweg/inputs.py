@@ -56,17 +56,19 @@ def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
         return []
 
 
-def read_callback(callback: Callable[..., Any] | None) -> Callable[[Array, float], object] | None:
+def read_callback(
+    callback: Callable[..., Any] | None,
+) -> Callable[[SimpleNamespace], object] | None:
     """Comme dans SciPy, ``callback`` reçoit x, ou un objet s’il attend ``intermediate_result``."""
     if callback is None:
         return None
     if not callable(callback):
         raise TypeError("callback doit être une fonction, qui recevra x après chaque itération.")
     if wants_result(callback):
-        return lambda x, fun: callback(intermediate_result=SimpleNamespace(x=x, fun=fun))
+        return lambda progress: callback(intermediate_result=progress)
     if _needs_two_arguments(callback):  # la convention de trust-constr
-        return lambda x, fun: callback(x, SimpleNamespace(x=x, fun=fun))
-    return lambda x, fun: callback(x)
+        return lambda progress: callback(progress.x, progress)
+    return lambda progress: callback(progress.x)
 
 
 def _needs_two_arguments(callback: Callable[..., Any]) -> bool:

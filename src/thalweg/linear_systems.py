@@ -1,7 +1,7 @@
 """Résoudre Ax = b par le gradient conjugué, sans croire sur parole le résidu de la récurrence."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -74,8 +74,6 @@ def linear_cg(
     cap = np.inf if maxfev is None else read_count("maxfev", maxfev, 1)
     product = Operator("A", A, n, limit=cap - 1)  # un produit reste pour le résidu du résultat
     precondition = _read_preconditioner(preconditioner, product)
-    with suppress(Stop):  # la limite arrêtera aussi la première itération
-        product.check_symmetry()
     accuracy = Accuracy(product, precondition, max(budget, ample))
     system = _System(product, rhs, start, precondition, read_tolerance(tol), accuracy)
 
@@ -88,6 +86,18 @@ def linear_cg(
     result.nfev, result.njev = 0, product.products
     result.error = system.error
     return result
+
+
+@contextmanager
+def _probing() -> Iterator[None]:
+    """Une fois x calculé, l’échec d’un produit ne doit pas le faire perdre."""
+    try:
+        yield
+    except Stop:
+        raise
+    except Exception as error:
+        message = f"x n’a pas pu être vérifié : un produit a levé {error!r:.120}."
+        raise Stop(Status.INCONCLUSIVE, message) from None
 
 
 class _System:
@@ -104,10 +114,10 @@ class _System:
     ) -> None:
         self.A, self.b, self.x0, self.tol, self.accuracy = A, b, x0, tol, accuracy
         self.precondition = precondition or (lambda r: r)
-        self.overhead = A.products  # les produits qui examinent A, que la trace ne compte pas
+        self._operators = [op for op in (precondition, A) if isinstance(op, Operator)]
+        self.overhead = 0  # les produits qui examinent A, que la trace ne compte pas
         self.error = np.full(A.n, np.inf)
-        self._known = x0, b - A.times(x0)
-        self._load = b if b.any() else self._known[1]
+        self._known, self._load = (0 * x0, b), b
         self._estimated: tuple[Array, Estimate] | None = None
 
     def residual(self, x: Array, product: Product | None = None) -> Array:
@@ -140,7 +150,12 @@ class _System:
 
     def _points(self) -> Iterator[tuple[Array, Array]]:
         A = self.A
-        x, r = self._known
+        with suppress(Stop):  # la limite arrêtera aussi la première itération
+            for operator in self._operators:
+                operator.check_symmetry()
+        self.overhead = A.products
+        x, r = self.x0, self.residual(self.x0)
+        self._load = self.b if self.b.any() else r
         yield x, r
         before, units, _ = A.products, A.units, A.largest
         self.overhead += A.products - before
@@ -155,8 +170,9 @@ class _System:
                 raise Stop(Status.BREAKDOWN, NOT_DEFINITE) from None
             x = best  # les itérés suivants sont partis dans le noyau de A
             yield x, self.residual(x, A)
-        if self.tol is None and (better := self._corrected(x)) is not x:
-            yield better, self.residual(better, A)
+        with _probing():
+            if self.tol is None and (better := self._corrected(x)) is not x:
+                yield better, self.residual(better, A)
 
     def _restarted_runs(self) -> Iterator[tuple[Array, Array]]:
         """Si le vrai résidu dément celui de la récurrence, on repart de lui, tant qu’il baisse."""
@@ -189,6 +205,7 @@ class _System:
             x = better
         return x
 
+    @_probing()
     def judge(self, last: Iterate, exhausted: bool) -> Verdict:
         r = self.residual(last.x, self.A)
         residual = f"‖Ax − b‖ = {french.number(norm(r), '.2g')}"
@@ -246,9 +263,7 @@ def _read_preconditioner(preconditioner: Any, A: Operator) -> Product | None:
     if preconditioner is None:
         return None
     if not isinstance(preconditioner, str):
-        inverse = Operator("preconditioner", preconditioner, A.n)
-        inverse.check_symmetry()
-        return inverse
+        return Operator("preconditioner", preconditioner, A.n)
     if preconditioner.lower() != "jacobi" or callable(A.matrix):
         raise ValueError(
             'preconditioner doit être une matrice, une fonction, ou "jacobi" si A est une matrice.'

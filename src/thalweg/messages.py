@@ -120,6 +120,10 @@ UNQUALIFIED = (
     "Les contraintes actives n’ont pas pu être suivies dans la direction de {names} : leurs "
     "gradients sont nuls ou liés. Écrivez-les sans carré ni redondance."
 )
+UNEVEN = (
+    "Les unités des variables diffèrent trop pour suivre le terme proximal dans la direction de "
+    "{names}. Mettez-les à la même échelle."
+)
 OVERFLOW = (
     "Les courbures de f sortent du domaine des nombres flottants. Mettez f et les variables à une "
     "échelle plus ordinaire."

@@ -69,6 +69,8 @@ class Objective:
         self._names = names or ("", "", "")
         self.has_jac, self.has_hess, self.has_hessp = bool(jac), bool(hess), bool(hessp)
         self.has_sharp_gradient = self.has_jac  # il voit ce que les arrondis de f cachent
+        self.is_blurred = False  # vrai si ``rounding`` inclut un bruit, qui ne se voit pas dans f
+        self.stiffest: Any = math.inf  # une courbure plus forte est celle d’une paroi ajoutée
         self.nfev = self.njev = self.nhev = self.own_nfev = self.own_njev = self.trials = 0
         self.maxfev = math.inf
         self.fence: Box | None = None
@@ -83,7 +85,9 @@ class Objective:
     # Ce que voient les méthodes
 
     def __call__(self, x: Array) -> float:
-        point = self._find(x)
+        point = self._current
+        if point is None or x is not point.x:  # presque tous les appels portent sur l’itéré
+            point = self._find(x)
         if point.value is None:
             nfev, njev, self.trials = self.nfev, self.njev, self.trials + 1
             point.value, point.grad = self._evaluate(point.x, point.grad)
@@ -95,7 +99,9 @@ class Objective:
 
     def grad(self, x: Array) -> Array:
         """Le gradient en x, en lecture seule."""
-        point, value = self._find(x), math.nan
+        point, value = self._current, math.nan
+        if point is None or x is not point.x:
+            point = self._find(x)
         if point.grad is not None and not (point.grad_cost or point.value_cost):
             return point.grad
         if not callable(self._jac):
@@ -179,7 +185,7 @@ class Objective:
     def start(self, x: Array) -> Array:
         """Le départ ramené entre les bornes, et décollé de celles où f n’est pas définie."""
         x = self.project(x)
-        on_bound = (x == self.box.lower) | (x == self.box.upper)
+        on_bound = self.box.touches(x)
         if not on_bound.any():
             return x
         inside = x + on_bound * self.box.inward(x, OFF_THE_BOUND * sizes(x))
@@ -189,7 +195,6 @@ class Objective:
                 moved = self.defined(inside)
         if not (defined or moved):
             self._current = self._last = None  # le pilote rappellera f, et verra son erreur
-        self.refusal = None
         return inside if moved else x
 
     def sighted(self, x: Array, measure: float, fun: float | None) -> State:
@@ -202,6 +207,10 @@ class Objective:
         grad = self.grad(x) if math.isfinite(fun) else np.full(x.size, np.nan)
         return State(x, fun, norm(self._unblocked(x, grad)), grad)
 
+    def values(self, state: State) -> dict[str, Any]:
+        """Ce que ``callback`` apprend de f en cet itéré, sous les noms de SciPy."""
+        return {"fun": state.fun}
+
     def report(self, state: State) -> dict[str, Any]:
         """Les champs du résultat propres à ce problème. Aucune fonction n’est appelée."""
         return dict(state.extras)
@@ -211,9 +220,9 @@ class Objective:
         slopes = float(np.abs(finite(self.grad(x))) @ np.abs(x)) if self.has_jac else 0.0
         return self.eps * (abs(self(x)) + slopes)
 
-    def slope_uncertainty(self) -> Any:
+    def slope_uncertainty(self, x: Array) -> Any:
         """Pour chaque variable, la plus grande pente qui pourrait n’être qu’une erreur."""
-        return 0.0 if self.has_jac else self.differences.uncertainty
+        return 0.0 if self.has_jac else self.differences.uncertainty(x, self(x), self.eps)
 
     def metric(self, x: Array) -> Array | None:
         """Une approximation gratuite de la hessienne, s’il y en a une."""
@@ -250,9 +259,9 @@ class Objective:
     ) -> Any:
         """``read(function(x, *args))``, x ramené entre les bornes ; ``None`` hors du domaine."""
         args = self.args if args is None else args
-        x = self.project(x)
+        given = x.copy() if self.box is EVERYWHERE else self.box.project(x)
         try:
-            answer = read(function(x.copy(), *args))
+            answer = read(function(given, *args))
         except Stop:
             raise
         except StopIteration:
@@ -265,7 +274,7 @@ class Objective:
             if outside or self.lenient:
                 return None
             if name:
-                advice.explain(error, name, function, x, args)
+                advice.explain(error, name, function, self.project(x), args)
             raise
         self._answered.add(name)
         return answer

@@ -86,3 +86,8 @@ class Method:
     patience: int | None = None
     handles: tuple[str, ...] = ()
     setting: str = "step"
+
+    @property
+    def self_tuned(self) -> Generator:
+        """La méthode qui tourne quand l’option ``setting`` n’est pas donnée."""
+        return self.automatic or self.iterate

@@ -1,4 +1,4 @@
-"""The oracles themselves: what families.py calls a minimum is one, according to SciPy."""
+"""The oracles themselves: what families/ calls a minimum is one, according to SciPy."""
 
 import numpy as np
 import pytest

@@ -7,7 +7,7 @@ from scipy.integrate import solve_ivp
 from sklearn.datasets import load_digits
 
 import thalweg
-from thalweg_tests.families import absorption, peak
+from thalweg_tests.families.fits import absorption, peak
 from thalweg_tests.traps import B0, BMIN, C, banana, banana_jac
 from thalweg_tests.traps import bowl as round_bowl
 from thalweg_tests.trials import Spy

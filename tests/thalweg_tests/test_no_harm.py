@@ -23,13 +23,13 @@ def small(make, *variant):
 
 # One small problem of each kind, and the form in which it is solved.
 KINDS = {
-    "free": (small(families.logistic), "free"),
-    "bounds": (small(families.boxed, families.logistic), "free"),
-    "inequality": (small(families.projection), "free"),
-    "equality": (small(families.on_a_plane, families.logistic), "free"),
+    "free": (small(families.smooth.logistic), "free"),
+    "bounds": (small(families.limited.boxed, families.smooth.logistic), "free"),
+    "inequality": (small(families.limited.projection), "free"),
+    "equality": (small(families.limited.on_a_plane, families.smooth.logistic), "free"),
     "fit": (lambda: build("fit_saturation", 0), "fit"),
-    "bounded fit": (small(families.nonnegative_fit), "fit"),
-    "composite": (small(families.nonnegative_fit), "composite"),
+    "bounded fit": (small(families.limited.nonnegative_fit), "fit"),
+    "composite": (small(families.limited.nonnegative_fit), "composite"),
 }
 every_kind = pytest.mark.parametrize("kind", KINDS)
 
@@ -56,7 +56,7 @@ def inside(points, lower, upper):
 def test_nothing_is_called_outside_the_bounds(name, derivatives):
     problem, spy = build(name, 0), Spy()
     constraints = [c | {"fun": spy(c["fun"]), "jac": spy(c["jac"])} for c in problem.constraints]
-    watched = replace(problem, jac=spy(problem.jac), constraints=constraints)
+    watched = replace(problem, jac=problem.jac and spy(problem.jac), constraints=constraints)
     for form in ("free", "ball", *(["fit"] if problem.residuals else [])):
         assert solve(watched, form, derivatives, spy).success
     assert diagnose(watched, problem.minimisers[0], spy=spy).success
@@ -85,7 +85,8 @@ def test_the_verdict_probes_near_the_point_and_the_path(name):
     problem, spy = build(name, 0), Spy()
     x = problem.minimisers[0] if problem.minimisers else problem.x0
     diagnose(problem, x, spy=spy)
-    path, size = np.array([problem.x0, x]), problem.size
+    path = np.array([problem.x0, x])
+    size = np.maximum(problem.size, ~path.any(axis=0))  # nothing tells the unit of a constant 0
     assert inside(spy.points, path.min(axis=0) - NEAR * size, path.max(axis=0) + NEAR * size)
 
 
@@ -238,9 +239,7 @@ def test_ctrl_c_in_the_users_other_functions(where):
         return solve(watched, derivatives=True, callback=wrap("callback", lambda x: None))
 
     call(whole := Spy())
-    # A constraint is called once more, beforehand, to learn its size.
-    first = {"jac": 1, "constraint": 3, "callback": 1}[where]
-    for stop in some_calls(len(whole.points) + 1, first, most=30):
+    for stop in (2, *some_calls(len(whole.points) + 1, most=30)):
         interrupted(lambda stop=stop: call(raising(KeyboardInterrupt, stop.__eq__)))
 
 
@@ -250,6 +249,33 @@ def test_ctrl_c_in_diagnose():
     for stop in some_calls(len(whole.points) + 1, first=1):
         spy = raising(KeyboardInterrupt, stop.__eq__)
         assert diagnose(problem, problem.minimisers[0], spy=spy).status is Status.INTERRUPTED
+
+
+def linear_cg_through(spy, **settings):
+    A = np.diag(np.arange(1.0, 9)) + 0.3
+    return thalweg.linear_cg(spy(A.__matmul__), np.ones(8), **settings)
+
+
+@pytest.mark.parametrize("x0", [None, np.ones(8)])
+def test_ctrl_c_at_any_product_of_linear_cg(x0):
+    for stop in range(1, linear_cg_through(Spy(), x0=x0).njev + 1):
+        spy = raising(KeyboardInterrupt, stop.__eq__)
+        interrupted(lambda spy=spy: linear_cg_through(spy, x0=x0))
+
+
+def test_an_exception_while_linear_cg_checks_its_solution_keeps_it():
+    whole = linear_cg_through(Spy())
+    result = linear_cg_through(raising(RuntimeError("no memory"), whole.njev.__le__))
+    assert result.status is Status.INCONCLUSIVE
+    assert "no memory" in result.message
+    assert result.x == pytest.approx(whole.x)
+
+
+def test_an_exception_that_moves_the_start_off_its_bound_is_reported():
+    spy = raising(RuntimeError("stiff equation"), (1).__eq__)
+    result = thalweg.minimize(spy(rosen), [0, 0], bounds=(0, 0.5))
+    assert result.success, result
+    assert "stiff equation" in result.message
 
 
 def pure_noise(rng, n):
@@ -263,9 +289,9 @@ def pure_noise(rng, n):
     [
         pure_noise,
         lambda rng, n: Problem(lambda x: 3.0, np.ones(n)),
-        lambda rng, n: families.random_noise(1e-3, rng, n),
-        lambda rng, n: families.decimals(4, rng, n),
-        families.minimax,
+        lambda rng, n: families.noise.random_noise(1e-3, rng, n),
+        lambda rng, n: families.noise.decimals(4, rng, n),
+        families.kinks.minimax,
     ],
     ids=["pure noise", "constant", "noisy bowl", "rounded bowl", "minimax"],
 )

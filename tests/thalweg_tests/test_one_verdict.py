@@ -7,7 +7,7 @@ from scipy import optimize
 import thalweg
 from thalweg import Status
 from thalweg_tests.families import FAMILIES, build, names
-from thalweg_tests.trials import LIMITS, covers, diagnose, trials
+from thalweg_tests.trials import LIMITS, covers, diagnose, solve, trials
 
 SEEDS = (0, 1)  # without the derivatives, then with them
 every_family = pytest.mark.parametrize("name", FAMILIES)
@@ -34,6 +34,15 @@ def test_an_inactive_limit_changes_neither_the_status_nor_the_point(name):
         for limited, free in (("box", "free"), ("ball", "free"), ("fit in a box", "fit")):
             if limited in by_form:
                 assert by_form[limited].agrees_with(by_form[free])
+
+
+@pytest.mark.parametrize("derivatives", [False, True])
+@pytest.mark.parametrize("name", ["banana", "logistic", "fit_peak", "hashed_noise_high"])
+def test_a_limit_that_no_trial_crosses_changes_no_iterate(name, derivatives):
+    free, *limited = (solve(build(name, 0), form, derivatives) for form in LIMITS)
+    for result in limited:
+        assert result.trace.x[:-1] == pytest.approx(free.trace.x[:-1], rel=1e-12)
+        assert result.status is free.status
 
 
 @pytest.mark.parametrize("name", [name for name in FAMILIES if build(name, 0).must_solve])

@@ -176,6 +176,25 @@ def test_robust_losses_are_scipys(loss, bounds):
     assert ours.x == pytest.approx(theirs.x, abs=1e-5)
     assert ours.cost == pytest.approx(theirs.cost, rel=1e-8)
     assert ours.fun == pytest.approx(residuals(ours.x, outliers))
+    assert ours.jac == pytest.approx(theirs.jac, abs=1e-3)
+
+
+@pytest.mark.parametrize("scale", [1e2, 1e4])
+def test_a_bounded_loss_stays_high_where_the_residuals_overflow(scale):
+    data = scale * (Y + 3.0 * (np.arange(T.size) % 5 == 4))
+    result = thalweg.least_squares(residuals, [scale, 1, 0], args=(data,), loss="arctan")
+    assert result.status is not thalweg.Status.UNRELIABLE_GRADIENT
+    assert result.cost == pytest.approx(np.arctan(result.fun.clip(-1e100, 1e100) ** 2).sum() / 2)
+
+
+def test_a_fits_callback_gets_scipys_fields():
+    seen = []
+    callback = lambda intermediate_result: seen.append(intermediate_result)
+    result = thalweg.least_squares(residuals, P0, callback=callback, workers=None)
+    assert [step.nit for step in seen] == list(range(1, result.nit + 1))
+    for step in seen:
+        assert step.fun == pytest.approx(residuals(step.x))
+        assert step.cost == pytest.approx(step.fun @ step.fun / 2)
 
 
 def test_multistart_ranks_fits_by_their_cost():

@@ -89,6 +89,8 @@ def test_long_conjugate_gradient_steps_do_not_fool_the_verdict(name):
         ("sloping gutter", 69),
         ("1/x, no jac", 32),
         ("Peano", 52),
+        ("one flat variable", 130),  # a small variable whose well is at its own scale
+        ("far from a well", 140),  # f underflows, and so do the first steps
         ("bump", 100),  # only underflow ends the descent
         ("point charge, no jac", 101),  # from a distance, a pole looks like a kink
         ("point charge, no jac", 102),

@@ -1,4 +1,4 @@
-"""Puts a problem of families.py to thalweg in each of its forms, and marks the answer."""
+"""Puts a problem of families/ to thalweg in each of its forms, and marks the answer."""
 
 from dataclasses import dataclass
 from functools import cache

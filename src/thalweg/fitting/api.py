@@ -19,7 +19,7 @@ from ..solve import loop
 from ..solve.descent import Settings
 from ..solve.own_cost import read_name
 from .bounds import read_bounds
-from .losses import read_loss
+from .losses import RobustLoss, read_loss
 from .methods import METHODS
 from .uncertainty import covariance
 
@@ -52,11 +52,13 @@ def least_squares(
     jac_sparsity: Any = None,
     tr_solver: Any = None,
     tr_options: Any = None,
+    workers: Any = None,
 ) -> Result:
     """Cherche un minimum local de f(x) = ½‖r(x)‖², et le soumet au verdict de :func:`minimize`.
 
     Comme dans SciPy, ``result.fun`` est le vecteur des résidus et ``jac`` leur jacobienne, qu’on
     lit aussi dans ``residuals`` et ``jacobian`` ; ``cost`` est f(x), et ``grad`` son gradient.
+    Sous une perte robuste, ``jac`` seule est pondérée, comme dans SciPy encore.
     ``error`` est l’erreur du calcul. L’incertitude que laissent les mesures, supposées
     indépendantes et de même variance, est dans ``covariance`` et ``standard_errors`` : NaN si les
     données ou les bornes ne la donnent pas.
@@ -76,8 +78,8 @@ def least_squares(
     :param kwargs: leurs arguments nommés.
     :param tol: arrête au premier itéré où ‖Jᵀr‖₂ < ``tol``. Par défaut, le calcul va jusqu’à la
         limite des arrondis, quelles que soient les unités : ``ftol``, ``xtol``, ``gtol``,
-        ``x_scale`` et ``diff_step`` sont donc sans effet, comme ``jac_sparsity``, ``tr_solver`` et
-        ``tr_options`` : la jacobienne est toujours pleine.
+        ``x_scale`` et ``diff_step`` sont donc sans effet, comme ``jac_sparsity``, ``tr_solver``,
+        ``tr_options`` et ``workers`` : la jacobienne est pleine, et calculée sur un seul cœur.
     :param callback: appelée avec x après chaque itération.
     :param options: ``maxiter`` ; ``damping``, le premier λ de Levenberg-Marquardt ; ``step``, un
         pas fixe pour Gauss-Newton (1 pour la méthode pure).
@@ -100,18 +102,18 @@ def least_squares(
         named(jac) if callable(jac) else None,
         tuple(args) if isinstance(args, tuple | list) else (args,),
         Box(*read_bounds(bounds, x.size)) if bounds is not None else None,
-        read_loss(loss, f_scale),
+        robust := read_loss(loss, f_scale),
     )
     f.maxfev = maxfev
     settings = Settings(name, METHODS[name], own, tol, maxiter, read_callback(callback), disp)
     with np.errstate(all="ignore"):
-        result = _in_scipys_terms(f, loop.run(f, x, settings))
+        result = _in_scipys_terms(f, robust, loop.run(f, x, settings))
     if disp:
         print(result)
     return result
 
 
-def _in_scipys_terms(f: Fit, result: Result) -> Result:
+def _in_scipys_terms(f: Fit, robust: RobustLoss | None, result: Result) -> Result:
     """``fun`` et ``jac`` deviennent les résidus de l’utilisateur, et leur jacobienne."""
     x, square, trace = result.x, f.unit * f.unit, result.trace
     raw = result.extras.get("residuals", np.full(f.size, np.nan))
@@ -129,7 +131,7 @@ def _in_scipys_terms(f: Fit, result: Result) -> Result:
         covariance=spread,
         standard_errors=np.sqrt(spread.diagonal()),
     )
-    result.fun, result.jac = raw, J
+    result.fun, result.jac = raw, robust.scipy_weights(raw)[:, None] * J if robust else J
     result.trace = replace(trace, fun=trace.fun * square, grad_norm=trace.grad_norm * square)
     if result.hess_inv is not None and f.unit != 1:
         result.hess_inv = None

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Array, norm
+from ..box import EVERYWHERE
 from ..objective import Objective
 from ..protocol import Method
 from ..steps import StepRule, WarmStart, wolfe
 from ..steps.rules import first_length
+from .safeguards import lengths
 
 
 def bfgs(f: Objective, x: Array, step: StepRule = wolfe) -> Iterator[Array]:
@@ -35,26 +37,30 @@ def bfgs(f: Objective, x: Array, step: StepRule = wolfe) -> Iterator[Array]:
 def scaled_bfgs(f: Objective, x: Array, step: StepRule = wolfe) -> Iterator[Array]:
     """BFGS, où H est remise à l’échelle avant chaque mise à jour. C’est la méthode par défaut.
 
-    La première fois, H devient (yᵀs/yᵀy) I : les itérés ne dépendent plus de l’unité de f.
+    H part d’une diagonale D², où D = I sauf pour les variables qui ont visiblement une petite
+    unité. La première fois, on la multiplie par yᵀs/‖Dy‖² : l’unité de f ne compte plus.
     Ensuite, on l’agrandit du facteur sᵀH⁻¹s/yᵀs quand il dépasse 1, car BFGS corrige vite une
     matrice H trop grande, mais lentement une matrice trop petite.
     """
-    H, g, first = np.eye(x.size), f.grad(x), True
+    g, first = f.grad(x), True
+    D = lengths(EVERYWHERE, x / (np.abs(x).max() or 1.0), g)[0]
+    H, rows = np.diag(D * D), np.empty((3, x.size))
+    left, right = rows[:2].T, rows[1:]
     while True:
         d = H.dot(-g)
         alpha = step(f, x, d)
         s = alpha * d
-        x = x + s
+        x = f.keep(x + s)  # f reconnaîtra ce tableau sans le relire
         yield x
         g, previous = f.grad(x), g
         y = g - previous
         if (ys := y.dot(s)) > 0:
-            factor = ys / norm(y) / norm(y) if first else -alpha * s.dot(previous) / ys
+            factor = ys / norm(D * y) / norm(D * y) if first else -alpha * s.dot(previous) / ys
             if first or factor > 1:
                 H *= factor
             Hy, first = H.dot(y), False
-            u = ((1 + y.dot(Hy) / ys) / 2 * s - Hy) / ys
-            H += np.array([s, u]).T.dot(np.array([u, s]))
+            rows[::2], rows[1] = s, ((1 + y.dot(Hy) / ys) / 2 * s - Hy) / ys
+            H += left.dot(right)  # suᵀ + usᵀ, où rows vaut (s, u, s)
 
 
 def lbfgs(f: Objective, x: Array, step: StepRule = wolfe, memory: int = 10) -> Iterator[Array]:

@@ -1,4 +1,4 @@
-"""Ce que partagent les méthodes sous contraintes : les échelles, les arrondis, le progrès."""
+"""Ce que partagent les méthodes par défaut : les échelles, les arrondis, le progrès."""
 
 import math
 from typing import Any, Protocol
@@ -51,13 +51,14 @@ def lengths(box: Box, x: Array, derivatives: Array) -> list[Array]:
     """
     size, slopes = np.abs(x), np.abs(np.atleast_2d(derivatives))
     width = np.where(box.lower < box.upper, box.upper - box.lower, np.inf)
-    common = np.minimum(max(size.max(), 1.0), SAME_UNIT * width)
+    common = np.minimum(np.full(x.size, max(size.max(), 1.0)), SAME_UNIT * width)
+    if (SAME_UNIT * size >= common).all():
+        return [common]
     others = (slopes @ size)[:, None] - slopes * size
     telling = (others > 0) & (slopes > 0)
     balanced = np.divide(others, slopes, out=np.full(slopes.shape, np.inf), where=telling)
-    own = np.clip(
-        SAME_UNIT * np.maximum(size, balanced.min(axis=0)), SMALLEST_UNIT * common, common
-    )
+    own = np.maximum(np.maximum(size, balanced.min(axis=0)), SMALLEST_UNIT * common)
+    own = np.where(SAME_UNIT * own < common, own, common)
     return [common] if np.array_equal(own, common) else [own, common]
 
 

@@ -30,13 +30,20 @@ def read_problem(
     kind, box, blocks = Objective, EVERYWHERE, []
     if proximal or is_given(bounds) or is_given(constraints):
         box = read_bounds(bounds, x.size)
-        blocks = read_constraints(constraints, box.project(x))
+        try:
+            blocks = read_constraints(constraints, box.project(x))
+        except KeyboardInterrupt:  # transmis au pilote, qui en fait un résultat
+            fun = _interrupt
         kind = Composite if proximal and not blocks else Program
     args = args if isinstance(args, tuple) else (args,)
     f = kind(fun, jac, hess, args, NAMES, hessp=hessp, box=box)
     if isinstance(f, Program):
         f.constrain(blocks)
     return f
+
+
+def _interrupt(*args: Any) -> float:
+    raise KeyboardInterrupt
 
 
 def _read_derivatives(jac: Any, hess: Any, hessp: Any) -> tuple[Any, Any, Any]:

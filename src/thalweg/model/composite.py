@@ -8,11 +8,14 @@ import numpy as np
 
 from .. import prox
 from ..arrays import Array, finite, irregular, norm, sizes
+from ..numerics.noise import ORDINARY_ROUNDINGS
 from ..objective import Objective
 from ..trace import State
 
 #: La longueur relative sur laquelle on mesure une courbure, pour en déduire un pas.
 PROBE = 1e-3
+#: Les pas des variables sont des puissances de ce nombre : chacune coûte un appel à l’opérateur.
+STEP_RATIO = 16.0
 
 
 class Composite(Objective):
@@ -39,6 +42,33 @@ class Composite(Objective):
         self._step = step = companion or self._step or natural_step(self, x, sizes(x))
         measure = norm(x - self.h(x - step * state.grad, step)) / step
         return State(x, self.height(x), measure, state.grad)
+
+    def proximal_point(self, v: Array, steps: Array) -> Array:
+        """L’opérateur de h, avec un pas par variable ; ils sont égaux si h n’est pas séparable."""
+        x = v.copy()
+        for step in np.unique(steps).tolist():
+            np.copyto(x, self.h(v, step), where=steps == step)
+        return x
+
+    def short_steps(self, x: Array, size: Array, share: float) -> Array:
+        """Pour chaque variable, cette part de l’inverse de sa courbure, si h est séparable.
+
+        Sinon, le pas est commun. Il reste aussi long que possible, pour que les variables de grande
+        unité le sentent, mais sans faire monter f + h.
+        """
+        g, length = finite(self.grad(x)), PROBE * size
+        if not self.h.separable:
+            step = share * natural_step(self, x, size)
+            noise = self.rounding(x) + self.differences.noise
+            ceiling = self.height(x) + ORDINARY_ROUNDINGS * noise
+            while step > 1e-300 and not self.height(self.h(x - step * g, step)) <= ceiling:
+                step /= STEP_RATIO
+            return np.full(x.size, step)
+        probes = (x + self.box.inward(x, length * irregular(x.size, seed)) for seed in range(2))
+        change = np.abs([finite(self.gradient(y) - g) for y in probes]).max(axis=0)
+        curvatures = change / length + PROBE * np.abs(g) / size
+        curvatures = np.where(curvatures > 0, curvatures, curvatures.max() or 1.0)
+        return share * STEP_RATIO ** -np.ceil(np.log(curvatures) / math.log(STEP_RATIO))
 
     def _with_bounds(self, h: Any) -> prox.Prox:
         box = self.box

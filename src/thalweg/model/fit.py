@@ -129,12 +129,15 @@ class Fit(Objective):
             return state
         return state._replace(extras={"residuals": self.raw(x), "jacobian": self.raw.jacobian(x)})
 
+    def values(self, state: State) -> dict[str, Any]:
+        return {"fun": state.extras["residuals"].copy(), "cost": state.fun * self.unit * self.unit}
+
     def rounding(self, x: Array) -> float:
         r, J = np.abs(self.residuals(x)), np.abs(self.residuals.full_jacobian(x))
         errors = self.raw.eps * (r + J @ np.abs(x))
         return float((r + errors) @ errors)
 
-    def slope_uncertainty(self) -> Any:
+    def slope_uncertainty(self, x: Array) -> Any:
         return 0.0
 
     def metric(self, x: Array) -> Array:

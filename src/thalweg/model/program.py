@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -20,6 +20,9 @@ FEASIBLE = 1e-9
 NOISE_MARGIN = 8
 #: Gauss-Newton ne gagne qu’un facteur 4 par pas vers une racine double ; cela y mène aux arrondis.
 RESTORATION_STEPS = 50
+#: Tant de pas lui suffisent vers une racine simple. Ensuite, c’est une racine multiple ou un pli,
+#: qu’il n’atteindrait jamais : on essaie de les franchir d’un pas tant de fois plus long.
+QUICK_STEPS, OVERSHOOT = 6, 4
 #: Une contrainte dont le gradient est à cette part près une combinaison des autres est redondante :
 #: c’est l’erreur des différences finies.
 DEPENDENT = 1e-7
@@ -67,6 +70,11 @@ class Program(Objective):
         measured = np.repeat([part.differences.noise for part in self._parts], counts)
         return NOISE_MARGIN * (eps * terms + measured)
 
+    @property
+    def has_noisy_constraints(self) -> bool:
+        """Vrai si les différences finies ont trouvé du bruit dans une contrainte."""
+        return any(part.differences.noise for part in self._parts)
+
     def tolerate_noise(self, x: Array, c: Array, J: Array) -> None:
         """Règle ``respects_limits`` sur le bruit des contraintes au voisinage de x."""
         self._tolerated = NOISE_MARGIN * self.constraint_noise(x, c, J)
@@ -77,13 +85,19 @@ class Program(Objective):
         excess = np.abs(self.limits.excess(self.constraints(x)))
         return bool((excess <= self._tolerated).all())
 
+    def signs_near(self, x: Array, margin: Array) -> Box:
+        """Les signes permis aux multiplicateurs des contraintes à moins de ``margin`` de x."""
+        c, J = self.constraints(x), self.jacobian(x)
+        self.tolerate_noise(x, c, J)
+        return self.allowed_signs(c, np.abs(J) @ margin + self.constraint_noise(x, c, J))
+
     def distance_to_limits(self, x: Array, unit: Array) -> float:
         excess = np.abs(self.limits.excess(self.constraints(x)))
         return float(np.max(excess / (np.abs(self.jacobian(x)) @ unit + 1e-300), initial=0))
 
     def admissible(self, x: Array) -> Array | None:
         # Décoller à peine une variable de sa borne cacherait au verdict que celle-ci la retient.
-        on_bounds = (x <= self.box.lower) | (x >= self.box.upper)
+        on_bounds = self.box.touches(x)
         inside = self.restore(x, self.limits, on_bounds) if on_bounds.any() else None
         return self.restore(x, self.limits) if inside is None else inside
 
@@ -93,7 +107,7 @@ class Program(Objective):
         """Ramène les contraintes dans ``limits`` par Gauss-Newton, sans bouger ``pinned``."""
         x = self.project(x)
         size = sizes(x) if size is None else size
-        for _ in range(RESTORATION_STEPS):
+        for k in range(RESTORATION_STEPS):
             c = self.constraints(x)
             excess = limits.excess(c)
             if not excess.any():
@@ -105,9 +119,11 @@ class Program(Objective):
                 return x
             A = J * np.where(pinned, 0, size)
             unit = np.maximum(np.linalg.norm(A, axis=1), EPS * np.abs(excess) + 1e-300)
-            rows = (c <= limits.lower) | (c >= limits.upper)
+            rows = limits.touches(c)
             d = size * self._correction(x, (A / unit[:, None])[rows], (excess / unit)[rows])
-            error = norm(excess / unit)
+            error, beyond = norm(excess / unit), self.project(x + OVERSHOOT * d)
+            if k >= QUICK_STEPS and not limits.excess(self.constraints(beyond)).any():
+                return beyond
             for t in 0.25 ** np.arange(6):
                 trial = self.project(x + t * d)
                 if norm(limits.excess(self.constraints(trial)) / unit) < (1 - t / 100) * error:
@@ -229,3 +245,8 @@ class Program(Objective):
         slack = np.abs(lam) * np.where(lam == 0, 0, np.maximum(gap, 0))
         stationarity = norm(self._unblocked(x, g + lam @ J))
         return float(np.max([stationarity, *np.abs(self.limits.excess(c)), *slack]))
+
+
+def has_constraints(problem: Objective) -> TypeGuard[Program]:
+    """Vrai si le problème a d’autres limites que des bornes."""
+    return isinstance(problem, Program) and problem.m > 0

@@ -46,7 +46,7 @@ class VectorFunction:
             return estimate()
         J = self.jac(x)
         # Sur une borne, une pente infinie, comme celle de √x en 0, n’empêche pas de conclure.
-        sheer = ((x == self.box.lower) | (x == self.box.upper)) & ~np.isfinite(J).all(axis=0)
+        sheer = self.box.touches(x) & ~np.isfinite(J).all(axis=0)
         return np.where(sheer, estimate(), J) if sheer.any() else J
 
 

@@ -23,6 +23,8 @@ STRAIGHT = 1e-3
 LONGER, SHORTER = 10, 30
 #: Un écart de pente compte s’il dépasse tant de fois ce qu’explique le bruit.
 MARGIN = 10
+#: Le signe d’une pente est sûr au-delà de tant de fois ce bruit, soit six écarts types.
+DOUBT = 4
 #: Les différences avant servent tant que leur erreur est tant de fois plus petite que la pente,
 #: et pendant tant de gradients au plus, car elles s’appuient sur des courbures anciennes.
 FORWARD_MARGIN, FORWARD_RUN = 30, 10
@@ -46,14 +48,14 @@ class Differences:
 
     Si ``thrifty`` est vrai, des différences avant, deux fois moins chères, remplacent les
     différences centrées tant qu’elles suffisent. ``noise`` est le bruit mesuré, s’il dépasse les
-    arrondis ordinaires ; ``uncertainty``, la plus grande pente qui pourrait n’être qu’une erreur.
+    arrondis ordinaires.
     """
 
     def __init__(self, fun: Callable[[Array], Any], box: Box = EVERYWHERE) -> None:
         self.fun, self._box = fun, box
         self.thrifty = False
         self.noise = 0.0
-        self.steps = self.uncertainty = self._bends = self._slopes = np.empty(0)
+        self.steps = self._levels = self._bends = self._slopes = np.empty(0)
         self._shortest = self._longest = self._extent = np.empty(0)
         self._age = 0
         self._measured_at = 0.0
@@ -94,12 +96,25 @@ class Differences:
             rows.append(row)
         self.steps, self._slopes, self._bends, levels = map(np.array, zip(*rows, strict=True))
         bends, changes = _sizes(self._bends), _sizes(self._slopes) * self.steps
-        self.uncertainty = (bends + MARGIN * levels) / self.steps
+        self._levels = levels
         # La fois suivante, le pas pourra raccourcir de ce que sa marge sur le bruit permet.
         margin = np.maximum(bends / CLEAR_BEND, 0.1 * changes / CLEAR_SLOPE) / levels
         self._shortest = self.steps * np.fmin(np.fmax(MARGIN / np.sqrt(margin), 1 / 16), 1)
         self._age = 1
         return self._slopes.copy()
+
+    def uncertainty(self, x: Array, value: float, eps: float) -> Array:
+        """Par variable, la plus grande des dernières pentes qui pourrait n’être qu’une erreur."""
+        # Ces formules sont exactes sur une parabole : seule compte la dérive de la courbure.
+        doubt = lambda step, bend, level, extent: abs(bend) / extent + DOUBT * level / step
+        found: Array = doubt(self.steps, self._bends, self._levels, self._extent)
+        # Le bruit a pu allonger un pas bien au-delà du nécessaire : un plus court le contrôle.
+        shares = np.sqrt(MARGIN**2 * self.noise / np.abs(self._bends))
+        for i in np.flatnonzero((shares > 0) & (shares < 1 / 2)).tolist():
+            step, slope, bend, level = self._quotient(x, i, shares[i] * self.steps[i], value, eps)
+            checked = abs(slope - self._slopes[i]) + doubt(step, bend, level, self._extent[i])
+            found[i] = min(found[i], checked)
+        return found
 
     def _measure_noise(self, x: Array, value: Any, size: Array, eps: float) -> None:
         if noise.is_quiet(self.fun, x, value, size, self._box, eps):

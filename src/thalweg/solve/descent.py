@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -40,7 +42,7 @@ class Settings:
     options: Mapping[str, Any] = field(default_factory=dict)
     tol: float | None = None
     maxiter: int = 10_000
-    callback: Callable[[Array, float], object] | None = None
+    callback: Callable[[SimpleNamespace], object] | None = None
     disp: bool = False
 
     @property
@@ -48,15 +50,14 @@ class Settings:
         """Vrai si le pas est imposé : la trace est celle du cours, et le pilote n’y touche pas."""
         return self.method.setting in self.options
 
-    @property
+    @cached_property
     def may_restart(self) -> bool:
         """Vrai si le pilote peut choisir lui-même des itérés."""
         return self.method.restarts and not (self.is_textbook or self.method.judge)
 
     def iterates(self, f: Objective, x: Array) -> Iterator[Any]:
         """La méthode, lancée depuis x."""
-        method = self.method
-        generator = method.iterate if self.is_textbook else method.automatic or method.iterate
+        generator = self.method.iterate if self.is_textbook else self.method.self_tuned
         iterates = generator(f, x.copy(), **self.options)
         if not isinstance(iterates, Iterator):
             raise TypeError("La méthode doit produire ses itérés avec yield, et non return.")
@@ -201,4 +202,5 @@ class Descent:
         if self.show:
             self.show(self.path)
         if self.settings.callback:
-            self.settings.callback(state.x.copy(), state.fun)
+            known = {"nit": self.path.nit, "nfev": self.f.nfev, **self.f.values(state)}
+            self.settings.callback(SimpleNamespace(x=state.x.copy(), **known))

@@ -1,6 +1,7 @@
 """Nommer la cause d’un échec, d’après la trace."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,8 +16,8 @@ EXPLOSION = 1e3
 #: Si x s’est éloigné d’autant pendant que f baissait, f n’a pas de minimum de ce côté. Le premier
 #: facteur suffit à lui seul ; le second, quand des relances ou tout un budget ne l’ont pas arrêté.
 RUNAWAY, STUBBORN_RUNAWAY = 1e30, 1e12
-#: Pour expliquer un échec déjà acquis, ce facteur suffit.
-DRIFT = 1e2
+#: Pour expliquer un échec déjà acquis, le premier suffit, avec le second depuis mi-parcours.
+DRIFT, GROWING = 1e2, 1.5
 #: La suite oscille si f monte à cette part des dernières itérations.
 RECENT, CLIMBS = 40, 0.3
 
@@ -48,6 +49,11 @@ def exploded(path: Recorder) -> bool:
 def ran_away(path: Recorder, factor: float) -> bool:
     """Vrai si x s’est éloigné d’un facteur ``factor`` pendant que f baissait."""
     return _is_far(path, factor) and path.last.fun < path.start.fun
+
+
+def drifts(path: Recorder, judged: Sequence[float]) -> bool:
+    """Vrai si x s’est éloigné, et s’éloignait encore. ``judged`` donne ‖x‖ à chaque verdict."""
+    return ran_away(path, DRIFT) and judged[-1] > GROWING * judged[(len(judged) - 1) // 2]
 
 
 def _is_far(path: Recorder, factor: float) -> bool:

@@ -6,6 +6,7 @@ avec la même boucle et le même verdict, puis on mesure le chemin qui restait.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ..history import History
 from ..objective import Objective
 from ..protocol import Verdict
 from ..status import Status, Stop
+from ..trace import State
 from ..verdict import Finding, examine
 from ..verdict.finding import variable_names
 from ..verdict.thresholds import SADDLE, VICINITY, WITNESS
@@ -101,8 +103,8 @@ def _finish(
     x = visits[-1][0]
     far = np.maximum(np.maximum(history.size, history.travel), SMALLEST_REACH)
 
-    def stay_near(y: Array, value: float) -> None:
-        if (np.abs(y - x) > LEFT * far).any():
+    def stay_near(progress: SimpleNamespace) -> None:
+        if (np.abs(progress.x - x) > LEFT * far).any():
             raise _Left
 
     settings = replace(default_settings(f, x.size), maxiter=BUDGET, callback=stay_near)
@@ -117,15 +119,26 @@ def _finish(
         unfinished = stop.status is Status.BUDGET and f.nfev < f.maxfev
         return Finding(stop.status, stop.message, descent.path.best.x, refuted=unfinished)
     except _Left:
-        start, end = descent.path.start, descent.path.last
-        assert start.grad is not None
-        fading = 0 <= start.fun - end.fun < -FADING * start.grad @ (end.x - x)
-        if fading and norm(end.x) > norm(x):
+        start, end, best = descent.path.start, descent.path.last, descent.path.best
+        if norm(end.x) > norm(x) and _fades(f, start, end, first.noise):
             message = messages.ASYMPTOTE.format(names=variable_names(end.x - x, far))
             return Finding(Status.DIVERGED, message, end.x)
-        return Finding(Status.STALLED, "", end.x, refuted=True)
+        # Les itérés de SQP ne sont pas tous admissibles ; le premier témoin l’est.
+        return Finding(Status.STALLED, "", first.point if best is start else best.x, refuted=True)
     finally:
         f.fence = None
+
+
+def _fades(f: Objective, start: State, end: State, noise: float) -> bool:
+    """Vrai si, de ``start`` à ``end``, f a bien moins baissé que sa pente ne l’annonçait."""
+    assert start.grad is not None
+    gain = start.fun - end.fun
+    if end.violation or not 0 <= gain < -FADING * start.grad @ (end.x - start.x):
+        return False
+    # Un pli ou un minimum dépassé en font autant. À mi-chemin, une asymptote a déjà tout donné,
+    # à moins que sa vallée ne soit courbe.
+    left = f.height((start.x + end.x) / 2) - end.fun
+    return -WITNESS * noise <= left <= FADING * gain or left > gain
 
 
 def _is_near(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import french, messages
-from ..arrays import Array
+from ..arrays import Array, norm
 from ..methods.quasi_newton import lbfgs, scaled_bfgs
 from ..methods.valley import follow_valley
 from ..model.rescaled import Rescaled
@@ -33,6 +33,7 @@ def settle(descent: Descent, finding: Finding | None = None) -> Finding | None:
     """
     f, path, settings = descent.f, descent.path, descent.settings
     fruitless, value, pause = 0, path.last.fun, Pause.STALL
+    judged: list[float] = []
     while True:
         if finding is None:
             if (pause := descent.advance()) is Pause.TOLERANCE:
@@ -46,6 +47,7 @@ def settle(descent: Descent, finding: Finding | None = None) -> Finding | None:
             finding = _arrive(descent, finding)
         if not finding.refuted:
             return finding
+        judged.append(norm(path.last.x))
         gain, value = abs(value - path.last.fun), path.last.fun
         violated = finding.message is messages.VIOLATED
         fruitless += gain <= t.CLEAR * finding.noise or violated
@@ -58,7 +60,7 @@ def settle(descent: Descent, finding: Finding | None = None) -> Finding | None:
             f.lenient = True  # désormais, c’est le pilote qui choisit où appeler f
             f.save_calls(settings.tol is None)
             descent.follow(_resumed(descent, finding))
-        elif descent.restarts and not violated and failures.ran_away(path, failures.DRIFT):
+        elif not violated and (stubborn or failures.drifts(path, judged)):
             raise Stop(Status.DIVERGED, messages.UNBOUNDED)
         elif settings.may_restart and path.nit >= settings.maxiter:
             raise failures.out_of_budget(path, requested=False)
@@ -94,7 +96,7 @@ def _resumed(descent: Descent, finding: Finding) -> Iterator[Any]:
     if restart := finding.restart:
         points = map(restart.face.point, _along_the_face(descent, restart, finding.noise))
         yield from takewhile(lambda x: np.isfinite(x).all(), points)
-    elif finding.noise:  # sur un pli, aucune méthode lisse ne fait mieux que le verdict
+    elif finding.kinked:  # sur un pli, aucune méthode lisse ne fait mieux que le verdict
         return
     yield from descent.settings.iterates(descent.f, descent.path.last.x)
 

@@ -1,13 +1,14 @@
 """La recherche linéaire de Wolfe."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ..arrays import Array
 from ..objective import Objective
 
 
-class Trial(NamedTuple):
+@dataclass(slots=True)
+class Trial:
     """Un pas essayé, avec φ(α) = f(x + αd) et φ′(α) (NaN si elle n’a pas été calculée)."""
 
     alpha: float
@@ -31,13 +32,13 @@ def wolfe(
         point = x + alpha * d
         value = f(point)
         descends = value <= min(start.value + c1 * alpha * start.slope, short.value) + rounding
-        trial = Trial(alpha, value, float(f.grad(point).dot(d)) if descends else math.nan)
-        if abs(trial.slope) <= -c2 * start.slope or value == -math.inf:
+        slope = float(f.grad(point).dot(d)) if descends else math.nan
+        if abs(slope) <= -c2 * start.slope or value == -math.inf:
             return alpha
-        if trial.slope < 0:
-            short = trial
+        if slope < 0:
+            short = Trial(alpha, value, slope)
         else:
-            long = trial
+            long = Trial(alpha, value, slope)
         alpha = interpolate(short, long, rounding) if long else extrapolate(start, short)
         if long and hopeless(f, x, d, short, long, rounding, tries=k):
             break

@@ -72,7 +72,8 @@ def _descend(here: Neighbourhood, model: Quadratic, level: float) -> _Bottom | N
         if not lower <= value + here.tolerance:
             break
         # Un gradient exact renseigne encore quand une grande constante masque les variations de f.
-        if gain <= here.noise and not f.has_sharp_gradient and (y == x + step).all():
+        blind = gain <= here.noise and not f.has_sharp_gradient
+        if blind and (y == x + step).all() and not f.box.touches(y).any():
             return _Bottom(y, lower, 0 * g, 0 * step, 0.0)
         x, value, g, previous = y, lower, model.gradient(y, level), gain
     arrived = bottom.gain <= here.tolerance or here.is_negligible(bottom.step, bottom.gain)
@@ -85,16 +86,18 @@ def _misfit(here: Neighbourhood, model: Quadratic, bottom: _Bottom, level: float
     for k, u in enumerate(model.directions()):
         radius = _RADII[k % 2] * math.sqrt(2 * level)
         gaps, highest = [], 0.0
+        cramped = here.f.box is not EVERYWHERE or here.span(radius * u) > t.LOCAL
         for side in (radius, -radius):
             step, curved = side * u, side**2
-            if here.span(step) > t.LOCAL or here.f.box is not EVERYWHERE:
+            if cramped:
                 step, curved = _shortened(here, model, bottom.x, step, curved)
             if step.any():
                 point, rise = bottom.x + step, curved / 2
                 predicted = bottom.value + float(bottom.g @ step) + rise
                 gaps.append(abs(here.evaluate(point) - predicted))
                 highest = max(highest, rise)
-        allowed = t.MISFIT * highest + 2 * here.noise
+        # Mesuré à ``margin`` fois le bruit, le modèle a lui-même sa part d’erreur.
+        allowed = (t.MISFIT + 2 / here.margin) * highest + 2 * here.noise
         if highest < t.VISIBLE * here.noise or not all(gap <= allowed for gap in gaps):
             return None
         worst = max(worst, *gaps)

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from .. import french, messages
-from ..arrays import Array, finite, irregular, norm
+from ..arrays import Array, irregular
 from ..history import History
 from ..inverse_hessian import InverseHessian, InverseMatrix
-from ..model.faces import Face, face_at, has_a_flat_constraint
+from ..model.faces import Face, face_at
+from ..model.penalty import has_a_flat_constraint
 from ..objective import Objective
 from ..status import Status, Stop
 from . import thresholds as t
@@ -18,8 +19,9 @@ from .finding import Finding, Minimum, Refusal, Restart, Witness, variable_names
 from .flight import is_stopped_by_rounding
 from .kinks import Bundle
 from .neighbourhood import Neighbourhood
+from .regularity import is_regular, meets_a_kinked_constraint, penalised
 from .rules import judge
-from .scales import balance_slopes, forget_a_fall, measure_scales
+from .scales import forget_a_fall
 
 #: Les distances d’où l’on cherche un point admissible, quand x n’y mène pas.
 _OTHER_STARTS = (0.01, 0.3, 1, 1, 1)
@@ -60,7 +62,7 @@ class _Examination:
             names = self._names(self.face.moves(refusal.direction[:, None])[:, 0])
             noise = french.number(self.here.noise, ".0e")
             return Finding(refusal.status, refusal.message.format(names=names, noise=noise), x)
-        except np.linalg.LinAlgError:
+        except (np.linalg.LinAlgError, ArithmeticError):  # celles de f ne viennent pas ici
             return Finding(Status.INCONCLUSIVE, messages.OVERFLOW, x)
 
     def _minimum(self) -> Minimum:
@@ -70,57 +72,45 @@ class _Examination:
             self._audit()
         history = self.history.of_variables(face.free) if held else self.history
         self.here = here = Neighbourhood(face.f, face.z, history)
-        if held and not (math.isfinite(here.value) and self._is_smooth()):
+        if held and not is_regular(face, here, self.history):
             return self._convex_hull()
         if not face.z.size:
             return Minimum(face.z, face.z, ())
         if not np.isfinite(here.g).all():
             raise Stop(Status.UNRELIABLE_GRADIENT, messages.GRADIENT_NOT_FINITE)
         try:
-            return judge(here, self._audit, self._convex_hull)
+            minimum: Minimum | None = judge(here, self._audit, self._convex_hull)
         except Refusal as refusal:
             if face.is_curved and refusal.status is Status.OUT_OF_DOMAIN:
                 return self._convex_hull()  # la face s’arrête en x : un sommet dégénéré, un pli
-            raise
+            if not face.is_uneven:
+                raise
+            minimum = None
+        if minimum is None or (face.is_uneven and minimum.inverse is None):
+            # Sur une telle face, seul un modèle confirmé prouve quelque chose.
+            raise Refusal(Status.INCONCLUSIVE, messages.UNEVEN, self.here.size)
+        if held and self.face is face:
+            # Le signe des multiplicateurs n’est connu qu’en x : ailleurs, il faut tout rejuger.
+            far = np.abs(minimum.point - here.x) > t.NEGLIGIBLE_STEP * here.unit + minimum.error
+            if far.any():
+                here.consider(minimum.point, here.evaluate(minimum.point))
+        return minimum
 
     def _audit(self) -> None:
         if not self._audited:
             self._audited = True
             audit(self.f, self.face.x, self.history)
 
-    def _is_smooth(self) -> bool:
-        """Vrai si f suit son gradient en quittant la face : sur un pli, il ne dit rien du signe."""
-        whole = Neighbourhood(self.f, self.face.x, self.history)
-        g = finite(self.f.grad(whole.x))
-
-        def follows_gradient() -> bool:
-            step = whole.any_step(t.KINK_STEPS[0])
-            miss = lambda d: abs(whole.evaluate(whole.x + d) - whole.value - g @ d)
-            noise = t.CLEAR_IF_NOISY * max(whole.noise, self.here.noise)
-            near, allowed = miss(step / 4), noise + t.CONFIRMED * np.abs(g) @ np.abs(step)
-            return bool(near <= allowed or miss(step) >= t.KINKED * near)
-
-        if follows_gradient():
-            return True
-        measure_scales(whole)
-        return follows_gradient()
-
     def _convex_hull(self) -> Minimum:
         """Sur un pli, les multiplicateurs ne valent rien : toutes les variables sont rejugées."""
         f, x, size = self.f, self.face.x, self.history.size
-        step = f.box.inward(x, t.KINK_STEPS[0] * size * irregular(x.size))
         if has_a_flat_constraint(f, x, size):
             raise Refusal(Status.INCONCLUSIVE, messages.UNQUALIFIED, size[self.face.free])
-        slope = abs(f.value(x + step) - f(x)) / t.KINK_STEPS[0] + norm(finite(f.grad(x)) * size)
-        whole = self.face.penalised(size, t.PENALTY * slope)
-        self.face, self.here = Face(f, x), Neighbourhood(whole, x, self.history)
-        measure_scales(self.here)
-        if x.size <= t.MOST_KINKED:
-            balance_slopes(self.here)
+        self.face, self.here = Face(f, x), penalised(f, x, self.history)
         minimum = Bundle(self.here).minimum()
         inside = f.admissible(minimum.point)
         if inside is None or self.here.span(inside - minimum.point) > t.KINK_STEPS[0]:
-            raise Refusal(Status.INCONCLUSIVE, messages.UNQUALIFIED, step)
+            raise Refusal(Status.INCONCLUSIVE, messages.UNQUALIFIED, size)
         return minimum._replace(point=inside, error=minimum.error + abs(inside - minimum.point))
 
     def _success(self, minimum: Minimum) -> Finding:
@@ -161,7 +151,10 @@ class _Examination:
             restart = Restart(face, z, _shortened(here, z, height), height)
             if drop > t.SADDLE * (np.abs(here.g) @ np.abs(z - here.x) + here.tolerance):
                 status, message = Status.SADDLE, messages.SADDLE
-        return Finding(status, message, point, noise=here.noise, refuted=True, restart=restart)
+        kinked = restart is None
+        return Finding(
+            status, message, point, noise=here.noise, refuted=True, restart=restart, kinked=kinked
+        )
 
     def _infeasible(self, inside: Array | None) -> Finding:
         f, x, size = self.f, self.x, self.history.size
@@ -170,13 +163,14 @@ class _Examination:
             return Finding(
                 Status.INCONCLUSIVE, messages.UNQUALIFIED.format(names=self._names(size)), x
             )
-        for seed, distance in enumerate(_OTHER_STARTS):
+        steps = (far * size * irregular(x.size, seed) for seed, far in enumerate(_OTHER_STARTS))
+        for start in (*(x + f.box.inward(x, step) for step in steps), self.history.start):
             if inside is None or not math.isfinite(f(inside)):
-                step = distance * size * irregular(x.size, seed)
-                inside = f.admissible(x + f.box.inward(x, step))
+                inside = f.admissible(start)
         if inside is None or not math.isfinite(f(inside)):
             return Finding(Status.INFEASIBLE, messages.INFEASIBLE, x)
-        return Finding(Status.STALLED, messages.VIOLATED, inside, refuted=True)
+        kinked = meets_a_kinked_constraint(f, x, self.history, t.LOCAL)
+        return Finding(Status.STALLED, messages.VIOLATED, inside, refuted=True, kinked=kinked)
 
     def _names(self, direction: Array) -> str:
         return variable_names(direction, self.history.size)

@@ -52,7 +52,7 @@ class Finding:
 
     Sur un succès, ``point`` est le minimum, à ``error`` près, et ``message`` ne dit que ses
     réserves. Si ``refuted`` est vrai, c’est un témoin : un point admissible meilleur que x.
-    ``noise`` est le bruit de f.
+    ``noise`` est le bruit de f ; ``kinked`` dit que x est sur un pli, de f ou des contraintes.
     """
 
     status: Status
@@ -64,6 +64,7 @@ class Finding:
     noise: float = 0.0
     refuted: bool = False
     restart: Restart | None = None
+    kinked: bool = False
 
 
 def variable_names(direction: Array, size: Array) -> str:

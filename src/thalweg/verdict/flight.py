@@ -5,7 +5,7 @@ import numpy as np
 from .. import messages
 from ..arrays import Array, Mask, norm
 from ..history import History
-from ..numerics.noise import measure
+from ..numerics.noise import RIPPLES, measure
 from ..objective import Objective
 from ..status import Status
 from . import thresholds as t
@@ -35,11 +35,28 @@ def refuse_a_pit(here: Neighbourhood) -> None:
     _refuse(here, axis & (np.abs(gains) < t.NEGLIGIBLE_DROP * walls))
 
 
+def drove_an_exponential_fall(here: Neighbourhood) -> Mask:
+    """Les variables qui grandissaient encore quand f a perdu la moitié de ses ordres de grandeur.
+
+    Au fond d’une puissance, elles sont alors déjà arrivées.
+    """
+    history, height = here.history, abs(here.value)
+    if not 0 < height < t.EXPONENTIAL * history.descent:
+        return np.zeros(here.x.size, dtype=bool)
+    halfway = int(np.argmax(history.values < np.sqrt(height) * np.sqrt(history.descent)))
+    before = np.abs(history.path[max(halfway - 1, 0)])
+    return before < (1 - t.VICINITY) * np.abs(here.x)
+
+
 def _grew_in_vain(here: Neighbourhood) -> Mask:
     """Les variables qui ont beaucoup grandi, pour gagner toujours moins."""
     history, start = here.history, np.abs(here.history.start)
     null = start <= t.RESOLUTION * start.max(initial=0)  # comme sin 2π, qui n’est pas une unité
-    grown = np.abs(here.x) > t.FLIGHT * np.where(null, 1.0, start)
+    # Un petit départ non plus, si la variable a grandi pendant que f baissait pour de bon.
+    path = np.abs(history.path)
+    useful = path[history.values - history.values[-1] > t.DISTINCT * history.descent]
+    earned = np.minimum(useful.max(axis=0, initial=0), start.max(initial=1))
+    grown = path[-1] > t.FLIGHT * np.where(null, 1.0, np.maximum(start, earned))
     if not grown.any():
         return grown
     last, whole = history.gain_while_growing(t.LAST_GROWTH), history.gain_while_growing(t.FLIGHT)
@@ -71,5 +88,5 @@ def is_stopped_by_rounding(f: Objective, x: Array, noise: float, history: Histor
     if not (swamped and norm(x) > t.FLIGHT * (norm(start) or 1)):
         return False
     value, size = f.value(start), np.where(start == 0, 1.0, np.abs(start))
-    initial = max(measure(f.value, start, value, size, f.box, grain) for grain in (0, t.RIPPLES))
+    initial = max(measure(f.value, start, value, size, f.box, grain) for grain in (0, RIPPLES))
     return noise > t.NOISE_GROWTH * (initial + f.eps * abs(value))

@@ -145,12 +145,13 @@ class Floor:
         return height < t.VISIBLE * here.noise_at(point, here.value + height)
 
     def _settle(self, point: Array, height: float) -> tuple[Array, float, bool]:
-        here, steps = self._here, t.FLOOR_STEPS
+        here, large = self._here, self._frozen is not None
+        steps = t.PRODUCTS if large and here.f.has_jac else t.FLOOR_STEPS
         far = 2 * np.maximum(here.size, here.history.travel)
         within = Box(here.x - far, here.x + far)
         while steps and height >= self._floor:
             view = Rescaled(here.f, point, self._stiff, height, here.noise, self._frozen, within)
-            descend, first, idle = bfgs if self._frozen is None else lbfgs, height, 0
+            descend, first, idle = lbfgs if large else bfgs, height, 0
             for z in islice(descend(view, view.zero), steps):
                 steps, y = steps - 1, view.point(z)
                 lower = here.consider(y, view(view.keep(z)) * view.unit)

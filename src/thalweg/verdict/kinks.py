@@ -8,7 +8,6 @@ de faisceaux. Les longueurs sont ici relatives à la taille des variables.
 
 import math
 from copy import copy
-from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ from ..status import Status
 from . import thresholds as t
 from .finding import Minimum, Refusal
 from .flight import refuse_a_flight
+from .floor import Shape
 from .neighbourhood import Neighbourhood
 from .quadratic import Quadratic
 from .soft import both_ways
@@ -30,14 +30,22 @@ CHECKS = ("f a un pli, mais 0 est dans l’enveloppe convexe des gradients voisi
 _DRAWS = 6
 #: Leurs écarts, en rayons. Un grand évite les plis ; un petit reste entre deux plis voisins.
 _JITTERS = (1 / 4, 1 / 20, 1 / 100)
+#: Un gradient estimé doit être juste à cette part près : une pente plus douce, le long du pli, s’y
+#: perdrait. Au-delà de la seconde, ses différences enjambent un pli.
+_SHARP, _STRADDLING = 1e-6, 0.1
+#: Le rayon grandit jusque-là pour obtenir cette précision près d’un cône.
+_WIDEST_AROUND_A_CONE = 1e-3
 #: Un gradient est voisin à tant de rayons ; au-delà du second nombre, il ne borne plus rien.
 _NEAR, _FAR = 3, 100
 
 
-def is_kinked(here: Neighbourhood, step: Array) -> bool:
-    """Vrai si la différence seconde croît comme le pas, et non comme son carré."""
+def is_kinked(here: Neighbourhood, step: Array, either_way: bool = False) -> bool:
+    """Vrai si la différence seconde croît comme le pas, et non comme son carré.
+
+    Seul un creux compte, sauf avec ``either_way`` : une crête ne retient aucune descente.
+    """
     wide = here.bend(4 * step)
-    if not 2 * t.CLEAR_IF_NOISY * here.noise < wide < math.inf:
+    if not 2 * t.CLEAR_IF_NOISY * here.noise < (abs(wide) if either_way else wide) < math.inf:
         return False
     return t.BROKEN < wide / (here.bend(step) or math.nan) < t.KINKED
 
@@ -79,7 +87,7 @@ class Bundle:
         self._precision = math.sqrt(max(length * here.noise / (change or 1e-300), EPS))
         self._radius = min(t.HULL_RADIUS * self._precision, t.WIDEST_HULL)
         self._cuts: list[_Cut] = []
-        self._seeds = count()
+        self._seeds, self._slope_error = count(), 0.0
 
     def minimum(self) -> Minimum:
         """Descend jusqu’à un point stationnaire, ou lève un témoin ou un refus."""
@@ -143,30 +151,49 @@ class Bundle:
         """Ajoute le plan tangent en un point tiré près de ``centre``, où f est dérivable."""
         here, n = self._here, self.x.size
         f, size, centre = here.f, here.size, here.region.project(centre)
-        for draw in range(_DRAWS):
+        for _ in range(_DRAWS):
             seed = next(self._seeds)
-            jitter = self._radius * _JITTERS[seed % len(_JITTERS)] * size * irregular(n, seed)
-            point = centre + f.box.inward(centre, jitter)
-            h = (point + f.box.inward(point, self._precision * size)) - point
+            share = _JITTERS[0 if self._slope_error else seed % len(_JITTERS)]
+            point = centre + f.box.inward(centre, share * self._radius * size * irregular(n, seed))
             value = here.evaluate(point)
-            if f.has_jac:
-                g = f.gradient(point)
-            else:
-                # Près d’un cône, la courbure est telle qu’il faut des différences centrées.
-                change = partial(self._change, point, value, central=draw >= _DRAWS / 2)
-                g = [change(d) if d.any() else 0.0 for d in np.diag(h)] / np.where(h == 0, 1, h)
-                check = f.box.inward(point, h * irregular(n))
-                miss = abs(change(check) - g @ check)
-                if not miss <= t.CONFIRMED * np.abs(g) @ np.abs(h) + n * here.tolerance:
-                    continue
+            g = f.gradient(point) if f.has_jac else self._differences(point, value)
             if np.isfinite(g).all() and math.isfinite(value):
                 self._cuts = [*self._cuts[-t.KEPT_CUTS * (n + 2) :], _Cut(point, value, g * size)]
                 return True
         return False
 
-    def _change(self, point: Array, value: float, d: Array, central: bool) -> float:
-        ahead = self._here.evaluate(point + d)
-        return (ahead - self._here.evaluate(point - d)) / 2 if central else ahead - value
+    def _differences(self, point: Array, value: float) -> Array:
+        """Le gradient d’après les valeurs de f, ou NaN si une direction quelconque le dément."""
+        here, box, n = self._here, self._here.f.box, point.size
+        h = (point + box.inward(point, self._precision * here.size)) - point
+        check = box.inward(point, h * irregular(n))
+
+        def changes(side: int) -> Array:
+            steps = side * np.vstack([np.diag(h), check])
+            return np.array([here.evaluate(point + d) - value if d.any() else 0.0 for d in steps])
+
+        def estimate(changes: Array) -> tuple[Array, float]:
+            g = changes[:n] / np.where(h == 0, 1, h)
+            miss = abs(changes[n] - g @ check) - n * here.tolerance
+            return g, miss / (np.abs(g) @ np.abs(h) or 1e-300)
+
+        g, miss = estimate(ahead := changes(1))
+        if _SHARP < miss < _STRADDLING:
+            # Près d’un cône, la courbure est telle qu’il faut centrer, et s’éloigner de sa pointe.
+            one_sided, (g, miss) = miss, estimate((ahead - changes(-1)) / 2)
+            if miss < one_sided / t.VISIBLE:
+                self._slope_error = _SHARP
+                if miss > _SHARP:
+                    self._widen()
+        return g if miss <= _SHARP else np.full(n, np.nan)
+
+    def _widen(self) -> None:
+        if self._slope_error and self._radius < _WIDEST_AROUND_A_CONE:
+            self._radius *= 2
+
+    @property
+    def _far(self) -> float:
+        return min(_FAR * self._radius, t.FLAT)
 
     def _near(self, radii: float = _NEAR) -> list[_Cut]:
         near = lambda cut: self._here.span(cut.point - self.x) <= radii * self._radius
@@ -213,17 +240,22 @@ class Bundle:
         there.noise, there.measured_noise = here.noise + blur * self._radius, here.measured_noise
         refuse_a_break(there, min(_NEAR * self._radius, t.LOCAL))  # de près, un pôle est pointu
         height, there.noise = there.tolerance, here.noise + blur * t.FLAT
-        error, loose, far = np.zeros(n), [], min(_FAR * self._radius, t.FLAT)
+        error, loose = np.zeros(n), []
         for way in np.vstack([np.eye(n), -np.eye(n)]):
-            for _ in range(_DRAWS + n):
+            for draw in range(_DRAWS + n):
                 extent = self._extent(way, height)
-                if (length := np.abs(extent).max()) <= far:
+                if (length := np.abs(extent).max()) <= self._far:
                     break
-                self._sample(self.x + far / 4 * here.size * extent / length)
+                if draw >= n:  # de si près, la pente du pli se perd dans l’erreur des gradients
+                    self._widen()
+                self._sample(self.x + self._far / 4 * here.size * extent / length)
             else:  # aucun plan ne ferme cette direction : on y marche
                 u = self._radius * here.size * extent / length
                 ends = both_ways(there, u, np.empty((n, 0)), math.inf)
-                if max(there.span(end.step) for end in ends) > t.LOCAL:
+                walked = np.abs([end.step for end in ends]).max(axis=0) / here.size
+                if all(end.shape is Shape.RISES for end in ends) and walked.max() < t.FLAT:
+                    error = np.maximum(error, walked)
+                elif walked.max() > t.LOCAL:
                     error[np.abs(extent) > t.LOCAL**2 * length] = math.inf
                 extent *= min(1, t.LOCAL / length)
             if length > self._radius / _FAR and np.isfinite(error[np.abs(extent).argmax()]):
@@ -248,6 +280,7 @@ class Bundle:
     def _extent(self, way: Array, height: float) -> Array:
         """Le plus long pas dans le sens ``way`` qu’aucun plan voisin ne met plus haut."""
         slopes, gaps = self._planes(self._near(_FAR))
+        slopes = slopes - self._slope_error * np.abs(slopes).sum(axis=1, keepdims=True) * way
         limits = gaps - np.inf, gaps + height
         return solve_qp(np.eye(way.size), -way, slopes, *limits, *self._walls(1)).d
 

@@ -57,7 +57,8 @@ class Neighbourhood:
         """Vrai si le bruit mesuré dépasse de loin les arrondis, et compte devant la descente."""
         descent = self.history.descent
         quiet = max(t.CONTRAST * self.rounding, t.NEGLIGIBLE_DROP * descent)
-        return self.measured_noise > quiet and bool(self.value or descent)
+        loud = self.measured_noise > quiet or self.f.is_blurred
+        return loud and bool(self.value or descent)
 
     @property
     def lengths(self) -> Array:
@@ -120,7 +121,10 @@ class Neighbourhood:
             centre = Box(box.lower + margin, box.upper - margin).project(self.x)
             step = np.sign(step) * margin
             middle = middle if (centre == self.x).all() else self.evaluate(centre)
-        return self.evaluate(centre + step) + self.evaluate(centre - step) - 2 * middle
+        ahead, behind = self.evaluate(centre + step) - middle, self.evaluate(centre - step) - middle
+        # Là où f s’annule, son bruit ne dit rien des arrondis de ses voisines.
+        rounding = noise.ORDINARY_ROUNDINGS * EPS * min(abs(ahead), abs(behind))
+        return 0.0 if abs(ahead + behind) < rounding else ahead + behind
 
     def measure_noise(self) -> None:
         """Remplace les arrondis supposés par le bruit mesuré, s’il est plus grand."""
@@ -146,7 +150,7 @@ class Neighbourhood:
 
     def set_curvatures(self, diagonal: Array) -> None:
         """Tient compte de ce que coûte à f, de cette courbure, la précision finie de x."""
-        size, diagonal = np.abs(self.x), finite(np.abs(diagonal))
+        size, diagonal = np.abs(self.x), np.minimum(finite(np.abs(diagonal)), self.f.stiffest)
         finest = np.maximum(t.RESOLUTION * np.minimum(size, self.unit), 2 * EPS * size)
         self.noise = max(self.noise, float(diagonal @ finest**2))
         self._softest = float((diagonal * self.unit**2).min())

@@ -50,6 +50,7 @@ class Dense:
         flat = np.abs(self.diagonal) < visible
         self.eigenvalues, V = whiten(M + np.diag(flat * here.level) if central else M)
         self.W = here.basis = steps.T @ V
+        self._radii: Array = np.hypot.reduce(self.W, axis=1, initial=0)
         self.convex = bool(usable and self.eigenvalues[0] > 0 and not flat.any())
         if not f.has_sharp_gradient:
             shift = M @ np.linalg.solve(steps.T, here.x - centre) if shifted else 0.0
@@ -87,7 +88,7 @@ class Dense:
 
     def radii(self) -> Array:
         """La racine de la diagonale de H⁻¹."""
-        return np.hypot.reduce(self.W, axis=1, initial=0)
+        return self._radii
 
     def inverse(self) -> Array:
         """Un facteur W de H⁻¹ = WWᵀ."""

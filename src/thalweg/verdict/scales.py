@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import EPS, Array, irregular
 from ..history import History
 from ..numerics import noise
+from ..numerics.quotients import NEAR_ZERO
 from ..objective import Objective
 from . import thresholds as t
 from .neighbourhood import Neighbourhood
@@ -35,8 +36,9 @@ def measure_scales(here: Neighbourhood) -> bool:
     """Mesure le bruit et les tailles ; vrai si celles-ci ont changé."""
     size, each = here.size, here.x.size <= t.LARGE
     here.measure_noise()
+    _grow_unseen(here, each)
     if _is_rippled(here):
-        here.grain = t.RIPPLES
+        here.grain = noise.RIPPLES
         here.measure_noise()
     elif _shrink_tiny(here, each):
         here.measure_noise()
@@ -66,7 +68,7 @@ def balance_slopes(here: Neighbourhood) -> None:
         return
     # L’étalon est le plus grand terme de f, sauf près de 0, où ils s’annulent tous.
     aim = float((effects * np.minimum(np.abs(here.x) / size, 1)).max())
-    if aim < t.DISTINCT * min(here.history.late_descent, effects.max()):
+    if aim <= t.DISTINCT * min(here.history.late_descent, effects.max()):
         aim = effects.max()
     aim = max(aim, min(effects.max(), t.SHARP_SLOPES * here.noise))
     steep = effects > aim / t.BALANCED
@@ -88,13 +90,22 @@ def _grown(here: Neighbourhood, i: int, aim: float) -> float:
     effect = _effect(here, t.VICINITY * size * axis)
     while effect < t.VICINITY * aim:
         wider = _effect(here, t.VICINITY * _GROW * size * axis)
-        if wider > t.VISIBLE * here.noise:
-            if not abs(wider / _GROW - effect) < effect / 2 + here.tolerance:
-                break
-        elif here.history.start[i] or size >= 1:  # seul un départ nul ne dit rien de l’unité
+        affine = abs(wider / _GROW - effect) < effect / 2 + here.tolerance
+        unknown = size < 1 and here.history.started_near_zero[i]
+        if not (unknown or (affine and wider > t.VISIBLE * here.noise)):
             break
         size, effect = _GROW * size, wider
     return size
+
+
+def _grow_unseen(here: Neighbourhood, each: bool) -> None:
+    """Une variable restée près de 0, où f l’ignore, n’a pas montré son unité : c’est 1."""
+    # En petite dimension, un départ non nul garde d’abord la sienne : un puits peut y être voisin.
+    unseen = (here.size < NEAR_ZERO) & ((here.history.start == 0) | (here.x.size > t.SMALL))
+    groups = np.eye(unseen.size, dtype=bool)[unseen] if each else [unseen] * bool(unseen.any())
+    for group in groups:
+        if _effect(here, here.any_step(t.VICINITY) * group) <= here.level:
+            here.resize(np.where(group, 1.0, here.size))
 
 
 def _shrink_tiny(here: Neighbourhood, each: bool) -> bool:
@@ -121,7 +132,7 @@ def _is_rippled(here: Neighbourhood) -> bool:
     Chacune a son minimum, qui n’intéresse personne. Au contraire d’un pli ou d’un puits étroit,
     elles se retrouvent plus loin, à la même hauteur.
     """
-    step = here.any_step(t.RIPPLES)
+    step = here.any_step(noise.RIPPLES)
     if (
         here.is_noisy
         or (near := noise.ripples(here.evaluate, here.x, step)) <= t.CLEAR * here.noise

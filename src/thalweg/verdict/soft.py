@@ -9,11 +9,11 @@ import math
 import numpy as np
 
 from .. import messages
-from ..arrays import Array, irregular
+from ..arrays import Array, irregular, norm
 from ..status import Status
 from . import thresholds as t
 from .finding import Minimum, Refusal
-from .flight import is_scale_free, refuse_a_flight, refuse_a_pit
+from .flight import drove_an_exponential_fall, is_scale_free, refuse_a_flight, refuse_a_pit
 from .floor import End, Floor, Shape
 from .neighbourhood import Neighbourhood
 from .quadratic import MatrixFree, Quadratic
@@ -26,8 +26,7 @@ def weaker_evidence(here: Neighbourhood, model: Quadratic, steps: Array) -> Mini
     soft, n = steps[is_soft], here.x.size
     if isinstance(model, MatrixFree):
         stiff = model.W
-        # Au fond de x⁴, le pas de Newton ne fait qu’un tiers du chemin.
-        squares = (3 * model.newton(here.x, here.g)) ** 2 + n * here.level * stiff**2
+        squares = _way_left(here, model) ** 2 + n * here.level * stiff**2
     else:
         stiff = steps[~is_soft].T / math.sqrt(2 * here.level)
         squares = np.sum(steps[~is_soft] ** 2, axis=0)
@@ -51,6 +50,8 @@ def weaker_evidence(here: Neighbourhood, model: Quadratic, steps: Array) -> Mini
         refuse_a_flight(here, moved)
         _demand_contrast(here, steps, moved)
     error = 2 * np.sqrt(squares) + np.abs(here.lowest - here.x)
+    # Sur tant d’ordres de grandeur, une redescente manquée passe pour une paroi.
+    refuse_a_flight(here, np.where(drove_an_exponential_fall(here), error, 0))
     free = moved > np.minimum(t.VISIBLE * error, t.FLAT / 2 * here.size)
     free |= error > np.maximum(here.size, here.history.travel)
     seen = "f reste constante" if moved.any() else "f monte des deux côtés"
@@ -84,6 +85,14 @@ def _refuse_a_tail(here: Neighbourhood, floor: Floor, end: End) -> None:
         raise Refusal(Status.INCONCLUSIVE, messages.ONE_SIDED, floor.u)
 
 
+def _way_left(here: Neighbourhood, model: MatrixFree) -> Array:
+    """Ce qui sépare x du minimum selon le modèle, tant que f ne le dément pas en montant."""
+    step = 3 * model.newton(here.x, here.g)  # au fond de x⁴, Newton ne fait qu’un tiers du chemin
+    while here.span(step) > t.NEGLIGIBLE_STEP and here.rise(step / 2) > here.level:
+        step /= 2
+    return step
+
+
 def _is_parabolic(here: Neighbourhood, u: Array) -> bool:
     """Vrai si f monte des deux côtés de x, et environ quatre fois moins à mi-chemin."""
     ahead, behind = here.rise(u), here.rise(-u)
@@ -93,7 +102,13 @@ def _is_parabolic(here: Neighbourhood, u: Array) -> bool:
 
 def _try_mixtures(here: Neighbourhood, soft: Array, stiff: Array) -> None:
     """Cherche un témoin entre les directions molles, où se cachent les selles dégénérées."""
-    for seed in range(t.MIXTURES if len(soft) > 1 else 0):
+    if len(soft) < 2:
+        return
+    # Dans un coin, peu de mélanges sont admissibles : on essaie d’abord celui qui y entre.
+    inward = np.sum([u * _room_inside(here, u) - u * _room_inside(here, -u) for u in soft], axis=0)
+    if inward.any():
+        Floor(here, inward, stiff).walk(t.FLAT / here.span(inward))
+    for seed in range(t.MIXTURES):
         weights = irregular(len(soft), seed // 2 + 1).copy()
         weights[0] *= (-1) ** seed
         u = weights @ soft
@@ -105,12 +120,27 @@ def _try_mixtures(here: Neighbourhood, soft: Array, stiff: Array) -> None:
             Floor(here, u, np.hstack([stiff, others])).at(4)
 
 
+def _room_inside(here: Neighbourhood, u: Array) -> float:
+    """La part d’un petit pas selon u que les limites laissent faire."""
+    step = u * (t.LOCAL / here.span(u))
+    point = here.f.admissible(here.x + step)
+    return (
+        0.0
+        if point is None
+        else round(norm((point - here.x) / here.size) / norm(step / here.size), 2)
+    )
+
+
 def _retrace(here: Neighbourhood, directions: Array, stiff: Array, flat: bool) -> None:
     """Cherche, dans l’espace de ``directions``, un relief vers le départ puis vers l’origine."""
     scaled = directions / here.size
     scaled /= np.linalg.norm(scaled, axis=1, keepdims=True)
     for landmark in (here.history.start, 0.0):
-        way = np.linalg.lstsq(scaled.T, (landmark - here.x) / here.size)[0] @ scaled * here.size
+        way = (
+            np.linalg.lstsq(scaled.T, (landmark - here.x) / here.size, t.DISTINCT)[0]
+            @ scaled
+            * here.size
+        )
         farthest = here.span(way) / t.LOCAL
         if not farthest > 1:
             continue
@@ -118,7 +148,7 @@ def _retrace(here: Neighbourhood, directions: Array, stiff: Array, flat: bool) -
         end = back.walk(farthest)
         if end.shape is not Shape.RISES or not (flat or end.length > 1):
             continue
-        if beyond.walk(min(4 * end.length, farthest)).shape is not Shape.RISES or flat:
+        if beyond.walk(min(4 * end.length, farthest)).shape in (Shape.LEVEL, Shape.LOST) or flat:
             _refuse_a_tail(here, back, end)
 
 

@@ -52,7 +52,10 @@ def remeasure(here: Neighbourhood, model: Quadratic) -> tuple[Quadratic, Array]:
         W = model.W * math.sqrt(2 * here.level)
         guesses = np.linalg.svd(W / here.size[:, None])[2] @ W.T
         steps = np.array([calibrated(here, u)[0] for u in guesses])
-        if model.eigenvalues[0] > t.WELL_CONDITIONED:
+        if here.is_noisy and here.margin == t.CLEAR and here.span(steps) > t.VICINITY:
+            here.margin = t.CLEAR_IF_NOISY  # au fond d’une vallée, f ne monterait jamais plus
+            steps = np.array([calibrated(here, u)[0] for u in steps])
+        elif model.eigenvalues[0] > t.WELL_CONDITIONED:
             break
     here.basis = steps.T / math.sqrt(2 * here.level)
     return model, steps
@@ -65,7 +68,7 @@ def calibrated(here: Neighbourhood, u: Array) -> tuple[Array, float]:
     """
     rooms = here.room(u), here.room(-u)
     farthest = min(max(rooms), 1 / here.span(u))
-    length, below, above = min(1.0, farthest / 3), 0.0, math.inf
+    length, below, above = min(max(1.0, EPS / here.span(u)), farthest / 3), 0.0, math.inf
     for _ in range(_TRIALS):
         rise = max(here.rise(min(length, rooms[0]) * u), here.rise(-min(length, rooms[1]) * u))
         if here.level / 2 <= rise <= 10 * here.level:

@@ -24,8 +24,6 @@ DISTINCT = 1e-3
 #: Sur un pas de cette longueur, f doit être une parabole à cet écart près, ou la taille est fausse.
 #: C’est le plus long des pas qui cherchent un pli : vue de plus loin, une cuvette en serait un.
 SMOOTH_STEP, PARABOLIC = 4e-4, 1e-2
-#: Des oscillations plus courtes que cette longueur sont un bruit, si f a un relief plus large.
-RIPPLES = 7e-5
 #: Quand f s’annule, ses arrondis aussi : le bruit est au moins l’effet d’un pas de cette longueur.
 RESOLUTION = 1e-12
 #: Sans trajet ni arrondi, c’est l’effet du plus mou des pas de cette longueur qui sert d’étalon.
@@ -83,6 +81,8 @@ FLAT = 0.1
 #: Une fuite s’essouffle si, en grandissant de ce dernier facteur, la variable n’a fait que cette
 #: part du gain : sur 1/x, c’est 3 % ; au sortir d’une selle, presque tout.
 LAST_GROWTH, FADING = 3, 0.1
+#: Quand f tombe à cette part de sa descente, on se demande si c’est comme une exponentielle.
+EXPONENTIAL = 1e-40
 #: Une variable plate qui a grandi d’autant a fui, même d’un seul bond.
 LEAP = 1e10
 #: Rester constante ne prouve rien si f ne varie nulle part de tant de fois son bruit.

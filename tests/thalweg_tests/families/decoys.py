@@ -1,0 +1,90 @@
+"""Saddles, plateaus and asymptotes: small gradients that are no minimum."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy import special
+
+from .core import Problem, complex_step, dimension, family, half_square, point, rotation
+from .smooth import factorisation
+
+
+def slanted(rng, shape, start, minimisers=(), **facts):
+    """A function of two variables, turned and moved at random."""
+    turn, centre = rotation(rng, 2), point(rng, 2)
+    fun = lambda x: shape(*turn @ (x - centre))
+    place = lambda y: centre + np.array(y, dtype=float) @ turn
+    return Problem(
+        fun,
+        place(start),
+        partial(complex_step, fun),
+        minimum=shape(*minimisers[0]) if minimisers else None,
+        minimisers=tuple(map(place, minimisers)),
+        must_solve=False,
+        **facts,
+    )
+
+
+@family("saddle", at_the_pass=0.0, on_the_ridge=1.5)
+def two_wells(height, rng):
+    depth = 10 ** rng.uniform(-2, 1)
+    shape = lambda u, v: depth * (u * u - 1) ** 2 + v * v
+    return slanted(rng, shape, [0, height], ([1, 0], [-1, 0]))
+
+
+@family("saddle")
+def zero_factors(rng):
+    """A factorisation started at zero, where the gradient vanishes."""
+    return replace(factorisation(rng), x0=np.zeros(6), must_solve=False)
+
+
+@family(
+    "saddle",
+    inflection=(lambda u, v: 1 + u**3 + v * v, [1, 1]),
+    monkey=(lambda u, v: u**3 - 3 * u * v * v, [0, 0]),
+    peano=(lambda u, v: (v - u * u) * (v - 2 * u * u), [0, 0]),
+    quartic=(lambda u, v: v * v - u**4, [0, 1]),
+)
+def saddle(case, rng):
+    return slanted(rng, *case)
+
+
+@family(
+    "asymptote",
+    exponential=lambda u, v: 1 + np.exp(-u) + v * v,
+    algebraic=lambda u, v: 1 / (1 + u * u) + v * v,
+    curved=lambda u, v: u * u + (u * v - 1) ** 2,
+)
+def asymptote(shape, rng):
+    return slanted(rng, shape, rng.uniform(0.5, 2, 2))
+
+
+@family(
+    "asymptote",
+    saturation=(lambda t, b: 1 - np.exp(-b * t), lambda t: t),
+    power=(lambda t, b: t**b - 1, np.log),
+)
+def limit_of_the_model(case, rng):
+    """The data are what a × shape(t, b) tends to as b vanishes, where its rounding carves pits."""
+    shape, truth = case
+    t = np.linspace(1, rng.uniform(3, 10), 12)
+    y = rng.uniform(1, 3) * truth(t)
+    residuals = lambda p: p[0] * shape(t, p[1]) - y
+    x0 = rng.uniform(0.5, 1, 2)
+    return Problem(half_square(residuals), x0, residuals=residuals, must_solve=False)
+
+
+@family("asymptote")
+def separable_classes(rng):
+    A = rng.normal(size=(12, dimension(rng, 4)))
+    A *= np.sign(A @ point(rng, A.shape[1]))[:, None]
+    fun, jac = lambda x: np.logaddexp(0, -A @ x).sum(), lambda x: -special.expit(-A @ x) @ A
+    return Problem(fun, np.zeros(A.shape[1]), jac, must_solve=False)
+
+
+@family("plateau", sloping=(3, 4.5), dead=(8, 30))
+def distant_well(distances, rng):
+    shape = lambda u, v: 1 - np.exp(-u * u) + v * v
+    start = [rng.uniform(*distances), 1]
+    return slanted(rng, shape, start, ([0, 0],), has_dead_zone=distances[0] > 6)
