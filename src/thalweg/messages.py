@@ -20,6 +20,7 @@ NO_MORE_CALLS = (
 INTERRUPTED = (
     "Le calcul a été interrompu ; x est le meilleur point rencontré. Repartez de x pour continuer."
 )
+STOPPED = "callback a arrêté le calcul ; x est le meilleur point rencontré."
 CYCLING = (
     "Les itérés repassent par les mêmes {period} points sans converger. Réduisez le pas ou "
     "l’inertie, ou retirez l’option step."

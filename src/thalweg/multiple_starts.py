@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import french
+from . import french, messages
 from .api import minimize
 from .result import Result
-from .status import Status
 
 #: Deux valeurs sont égales à cette part de la descente.
 SAME_HEIGHT = 1e-6
@@ -48,13 +47,17 @@ def multistart(
 
     Deux succès comptent pour un seul minimum si leurs barres d’erreur se recouvrent. Rien ne
     garantit que le meilleur soit le minimum global. Les réglages, ``maxfev`` compris, valent pour
-    chaque départ.
+    chaque départ. ``callback`` n’arrête que le calcul en cours ; Ctrl-C, tous les suivants aussi.
     """
     runs = []
-    for start in starts:
-        runs.append(solver(fun, start, **settings))
-        if runs[-1].status is Status.INTERRUPTED and "callback" not in settings:
-            break
+    try:
+        for start in starts:
+            runs.append(solver(fun, start, **settings))
+            if runs[-1].message.startswith(messages.INTERRUPTED):
+                break
+    except KeyboardInterrupt:  # entre deux calculs
+        if not runs:
+            raise
     if not runs:
         raise ValueError("starts est vide : donnez au moins un point de départ.")
     minima: list[Result] = []

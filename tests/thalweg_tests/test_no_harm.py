@@ -251,6 +251,32 @@ def test_ctrl_c_in_diagnose():
         assert diagnose(problem, problem.minimisers[0], spy=spy).status is Status.INTERRUPTED
 
 
+@pytest.mark.parametrize("callback", [None, lambda x: None])
+def test_ctrl_c_ends_multistart_and_keeps_its_minima(callback):
+    problem = build("banana", 0)
+    first = thalweg.minimize(problem.fun, problem.x0)
+    fun = raising(KeyboardInterrupt, (first.nfev + 5).__eq__)(problem.fun)
+    found = thalweg.multistart(fun, [problem.x0] * 4, callback=callback)
+    assert [run.status for run in found.runs] == [Status.CONVERGED, Status.INTERRUPTED]
+    assert found.best.x == pytest.approx(first.x)
+
+
+def test_ctrl_c_between_two_starts_keeps_the_first():
+    def starts():
+        yield [3.0]
+        raise KeyboardInterrupt
+
+    assert thalweg.multistart(lambda x: (x[0] - 1) ** 2, starts()).best.x == pytest.approx(1)
+
+
+def test_a_callback_stops_one_start_at_a_time():
+    def stop(x):
+        raise StopIteration
+
+    found = thalweg.multistart(lambda x: x[0] ** 4, [[3.0], [5.0]], callback=stop)
+    assert [(run.status, run.nit) for run in found.runs] == [(Status.INTERRUPTED, 1)] * 2
+
+
 def linear_cg_through(spy, **settings):
     A = np.diag(np.arange(1.0, 9)) + 0.3
     return thalweg.linear_cg(spy(A.__matmul__), np.ones(8), **settings)

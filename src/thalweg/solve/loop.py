@@ -25,9 +25,10 @@ def run(f: Objective, x0: Array, settings: Settings) -> Result:
             descent.begin()
             finding, state = _conclude(descent), descent.path.last
             state = _with_gradient(f, state)
-        except (KeyboardInterrupt, StopIteration):
+        except (KeyboardInterrupt, StopIteration) as cause:
             state = _kept(descent)
-            finding = Finding(Status.INTERRUPTED, messages.INTERRUPTED, state.x)
+            message = messages.STOPPED if isinstance(cause, StopIteration) else messages.INTERRUPTED
+            finding = Finding(Status.INTERRUPTED, message, state.x)
         except Stop as stop:
             state = _kept(descent)
             if settings.method.judge and stop.status is not Status.INTERRUPTED:
