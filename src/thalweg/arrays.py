@@ -11,6 +11,8 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 EPS = float(np.finfo(np.float64).eps)
+#: Tient lieu de 0 dans un dénominateur, assez loin du plus petit flottant pour garder ses chiffres.
+TINY = 1e-300
 
 
 def norm(v: Array) -> float:

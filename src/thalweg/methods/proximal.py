@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import EPS, Array, sizes
+from ..arrays import EPS, TINY, Array, sizes
 from ..model.composite import natural_step
 from ..objective import Objective
 from ..protocol import Method
@@ -46,7 +46,7 @@ def fista(f: Objective, x: Array, prox: Prox, step: float) -> Iterator[Array]:
 def backtrack(f: Objective, y: Array, prox: Prox, step: float) -> tuple[Array, float]:
     """Divise α par deux jusqu’à ce que la parabole de courbure 1/α majore f au nouveau point."""
     value, g = f(y), f.grad(y)
-    while step > 1e-300:
+    while step > TINY:
         x = prox(y - step * g, step)
         d = x - y
         bend, allowed = f(x) - value - g @ d, d @ d / (2 * step)

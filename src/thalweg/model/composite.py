@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .. import prox
-from ..arrays import Array, finite, irregular, norm, sizes
+from ..arrays import TINY, Array, finite, irregular, norm, sizes
 from ..numerics.noise import ORDINARY_ROUNDINGS
 from ..objective import Objective
 from ..trace import State
@@ -61,7 +61,7 @@ class Composite(Objective):
             step = share * natural_step(self, x, size)
             noise = self.rounding(x) + self.differences.noise
             ceiling = self.height(x) + ORDINARY_ROUNDINGS * noise
-            while step > 1e-300 and not self.height(self.h(x - step * g, step)) <= ceiling:
+            while step > TINY and not self.height(self.h(x - step * g, step)) <= ceiling:
                 step /= STEP_RATIO
             return np.full(x.size, step)
         probes = (x + self.box.inward(x, length * irregular(x.size, seed)) for seed in range(2))

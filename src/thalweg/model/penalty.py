@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask, irregular, norm
+from ..arrays import TINY, Array, Mask, irregular, norm
 from ..objective import Objective
 from .composite import Composite
 from .program import has_constraints
@@ -51,7 +51,7 @@ def exact_penalty(problem: Objective, x: Array, unit: Array, slope: float) -> Ob
         return Objective(outside)
     if not has_constraints(problem):
         return problem
-    weights = slope / (np.linalg.norm(problem.jacobian(x) * unit, axis=1) + 1e-300)
+    weights = slope / (np.linalg.norm(problem.jacobian(x) * unit, axis=1) + TINY)
     excess = lambda y: problem.limits.excess(problem.constraints(y))
     value = lambda y: problem.value(y) + float(weights @ np.abs(excess(y)))
 

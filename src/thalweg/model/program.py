@@ -6,7 +6,7 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from ..arrays import EPS, Array, Mask, finite, norm, sizes
+from ..arrays import EPS, TINY, Array, Mask, finite, norm, sizes
 from ..box import Box
 from ..numerics.qp import solve_qp
 from ..objective import Objective, Supplied
@@ -93,7 +93,7 @@ class Program(Objective):
 
     def distance_to_limits(self, x: Array, unit: Array) -> float:
         excess = np.abs(self.limits.excess(self.constraints(x)))
-        return float(np.max(excess / (np.abs(self.jacobian(x)) @ unit + 1e-300), initial=0))
+        return float(np.max(excess / (np.abs(self.jacobian(x)) @ unit + TINY), initial=0))
 
     def admissible(self, x: Array) -> Array | None:
         # Décoller à peine une variable de sa borne cacherait au verdict que celle-ci la retient.
@@ -118,7 +118,7 @@ class Program(Objective):
             if (np.abs(excess) <= self.constraint_noise(x, c, J)).all():
                 return x
             A = J * np.where(pinned, 0, size)
-            unit = np.maximum(np.linalg.norm(A, axis=1), EPS * np.abs(excess) + 1e-300)
+            unit = np.maximum(np.linalg.norm(A, axis=1), EPS * np.abs(excess) + TINY)
             rows = limits.touches(c)
             d = size * self._correction(x, (A / unit[:, None])[rows], (excess / unit)[rows])
             error, beyond = norm(excess / unit), self.project(x + OVERSHOOT * d)

@@ -37,7 +37,7 @@ WITHOUT_TOL = ((1e-1, 1e-7), (1e-2, 1e-6), (1e-4, 1e-4))
 #: Une constante de f plus grande que cela n’excuse pas une plus grande erreur.
 LARGEST_CONSTANT = 1e3
 #: Sous cette taille, un minimum que f distingue de 0 sert d’étalon à la place de 1.
-TINY = 1e-3
+SMALL_MINIMUM = 1e-3
 #: Sans ``tol``, un point admissible doit être à cette distance relative.
 FEASIBLE = 1e-4
 #: Le calcul s’arrête à la première distance, en tailles ou en trajets, et n’appelle pas f au-delà
@@ -173,4 +173,4 @@ def _relative(step: Array, x: Array, unit: float) -> float:
 
 def _unit(x: Array) -> float:
     largest = float(np.abs(x).max())
-    return largest if 0 < largest < TINY else 1.0
+    return largest if 0 < largest < SMALL_MINIMUM else 1.0

@@ -14,10 +14,10 @@ from ..model.penalty import has_a_flat_constraint
 from ..objective import Objective
 from ..status import Status, Stop
 from . import thresholds as t
+from .bundle import Bundle
 from .derivatives import audit
 from .finding import Finding, Minimum, Refusal, Restart, Witness, variable_names
 from .flight import is_stopped_by_rounding
-from .kinks import Bundle
 from .neighbourhood import Neighbourhood
 from .regularity import is_regular, meets_a_kinked_constraint, penalised
 from .rules import judge
@@ -78,23 +78,28 @@ class _Examination:
             return Minimum(face.z, face.z, ())
         if not np.isfinite(here.g).all():
             raise Stop(Status.UNRELIABLE_GRADIENT, messages.GRADIENT_NOT_FINITE)
-        try:
-            minimum: Minimum | None = judge(here, self._audit, self._convex_hull)
-        except Refusal as refusal:
-            if face.is_curved and refusal.status is Status.OUT_OF_DOMAIN:
-                return self._convex_hull()  # la face s’arrête en x : un sommet dégénéré, un pli
-            if not face.is_uneven:
-                raise
-            minimum = None
-        if minimum is None or (face.is_uneven and minimum.inverse is None):
-            # Sur une telle face, seul un modèle confirmé prouve quelque chose.
-            raise Refusal(Status.INCONCLUSIVE, messages.UNEVEN, self.here.size)
+        minimum = self._by_the_rules()
         if held and self.face is face:
             # Le signe des multiplicateurs n’est connu qu’en x : ailleurs, il faut tout rejuger.
             far = np.abs(minimum.point - here.x) > t.NEGLIGIBLE_STEP * here.unit + minimum.error
             if far.any():
                 here.consider(minimum.point, here.evaluate(minimum.point))
         return minimum
+
+    def _by_the_rules(self) -> Minimum:
+        """Les quatre règles, et ce qu’il faut en penser sur une face difficile à suivre."""
+        face = self.face
+        try:
+            minimum = judge(self.here, self._audit, self._convex_hull)
+            if not face.is_uneven or minimum.inverse is not None:
+                return minimum
+        except Refusal as refusal:
+            if face.is_curved and refusal.status is Status.OUT_OF_DOMAIN:
+                return self._convex_hull()  # la face s’arrête en x : un sommet dégénéré, un pli
+            if not face.is_uneven:
+                raise
+        # Entre des unités trop inégales, seul un modèle confirmé prouve quelque chose.
+        raise Refusal(Status.INCONCLUSIVE, messages.UNEVEN, self.here.size)
 
     def _audit(self) -> None:
         if not self._audited:

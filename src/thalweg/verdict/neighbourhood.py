@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import EPS, Array, finite, irregular
+from ..arrays import EPS, TINY, Array, finite, irregular
 from ..box import EVERYWHERE, Box
 from ..history import History
 from ..numerics import noise
@@ -29,7 +29,7 @@ class Neighbourhood:
         self.size, self.unit = history.size, history.unit
         self.value = f(x)
         self.g = f.grad(x) if f.has_sharp_gradient else np.zeros(x.size)
-        self.rounding = f.rounding(x) + 1e-300
+        self.rounding = f.rounding(x) + TINY
         self.noise = self._least_noise = self.rounding + t.RESOLUTION**2 * history.late_descent
         self.basis, self.lowest = np.empty(0), x
         self.margin, self.repeats = t.CLEAR, 1

@@ -18,6 +18,11 @@ from .floor import End, Floor, Shape
 from .neighbourhood import Neighbourhood
 from .quadratic import MatrixFree, Quadratic
 
+#: À mi-chemin, une parabole monte 4 fois moins ; un pli, 2 fois, et x⁴, 16 fois.
+_LEAST_RATIO, _MOST_RATIO = 3, 6
+#: Son côté le plus bas monte encore de cette part de la hausse visée.
+_LOWER_SIDE = 0.1
+
 
 def weaker_evidence(here: Neighbourhood, model: Quadratic, steps: Array) -> Minimum:
     """Le minimum, si aucune des directions ``steps`` ne laisse de doute."""
@@ -97,7 +102,8 @@ def _is_parabolic(here: Neighbourhood, u: Array) -> bool:
     """Vrai si f monte des deux côtés de x, et environ quatre fois moins à mi-chemin."""
     ahead, behind = here.rise(u), here.rise(-u)
     half = here.rise(u / 2) + here.rise(-u / 2)
-    return min(ahead, behind) > here.level / 10 and 3 * half < ahead + behind < 6 * half
+    quadruples = _LEAST_RATIO * half < ahead + behind < _MOST_RATIO * half
+    return quadruples and min(ahead, behind) > _LOWER_SIDE * here.level
 
 
 def _try_mixtures(here: Neighbourhood, soft: Array, stiff: Array) -> None:
@@ -124,11 +130,10 @@ def _room_inside(here: Neighbourhood, u: Array) -> float:
     """La part d’un petit pas selon u que les limites laissent faire."""
     step = u * (t.LOCAL / here.span(u))
     point = here.f.admissible(here.x + step)
-    return (
-        0.0
-        if point is None
-        else round(norm((point - here.x) / here.size) / norm(step / here.size), 2)
-    )
+    if point is None:
+        return 0.0
+    # Arrondie, pour que deux sens également libres s’annulent exactement.
+    return round(norm((point - here.x) / here.size) / norm(step / here.size), 2)
 
 
 def _retrace(here: Neighbourhood, directions: Array, stiff: Array, flat: bool) -> None:
@@ -136,11 +141,8 @@ def _retrace(here: Neighbourhood, directions: Array, stiff: Array, flat: bool) -
     scaled = directions / here.size
     scaled /= np.linalg.norm(scaled, axis=1, keepdims=True)
     for landmark in (here.history.start, 0.0):
-        way = (
-            np.linalg.lstsq(scaled.T, (landmark - here.x) / here.size, t.DISTINCT)[0]
-            @ scaled
-            * here.size
-        )
+        weights = np.linalg.lstsq(scaled.T, (landmark - here.x) / here.size, t.DISTINCT)[0]
+        way = weights @ scaled * here.size
         farthest = here.span(way) / t.LOCAL
         if not farthest > 1:
             continue

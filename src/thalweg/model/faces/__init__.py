@@ -7,7 +7,7 @@ Une limite qui ne retient pas x n’entre pas dans la face : elle ne fait qu’�
 
 import numpy as np
 
-from ...arrays import Array, finite
+from ...arrays import TINY, Array, finite
 from ...box import EVERYWHERE
 from ...history import History
 from ...objective import Objective
@@ -42,7 +42,7 @@ def face_at(problem: Objective, x: Array, history: History) -> Face:
         J = problem.jacobian(x)
         ranges = np.abs(J) @ unit
         lam = problem.fit_multipliers(x, g, J, problem.signs_near(x, ACTIVE * unit), unit)
-        doubt = finite(uncertainty) * unit @ (np.abs(J) * unit).T / (ranges + 1e-300)
+        doubt = finite(uncertainty) * unit @ (np.abs(J) * unit).T / (ranges + TINY)
         rows = (problem.limits.lower == problem.limits.upper) | (
             np.abs(lam) * ranges > least + doubt
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Array, Mask, finite, norm
+from ...arrays import TINY, Array, Mask, finite, norm
 from ...box import Box
 from ..program import DEPENDENT, NOISE_MARGIN
 from .face import ROUNDINGS, Face, Reduced
@@ -108,7 +108,7 @@ class Held(Face):
         for _ in range(CHORD_STEPS):
             y = self.problem.project(y)
             gap = self._gap(y)
-            size = norm(gap / (self._noise + 1e-300))
+            size = norm(gap / (self._noise + TINY))
             if size <= 1 or previous <= size <= ROUNDINGS:
                 return y
             if not size < previous:
@@ -124,7 +124,7 @@ class Held(Face):
 
 def _pivots(A: Array) -> tuple[Any, Any]:
     """Des lignes indépendantes de A et autant de colonnes, par l’élimination de Gauss."""
-    A = A / (np.abs(A).max(axis=1, keepdims=True) + 1e-300)
+    A = A / (np.abs(A).max(axis=1, keepdims=True) + TINY)
     rows, columns = [], []
     while np.abs(A).max() > DEPENDENT:
         i, j = np.unravel_index(np.abs(A).argmax(), A.shape)
