@@ -21,6 +21,8 @@ from .solve.descent import Settings
 
 #: Pour ces noms, le ``tol`` de SciPy ne porte pas sur le gradient : thalweg fait mieux sans lui.
 _OTHER_TOLERANCE = ("slsqp", "newton-cg")
+#: Pour ceux-ci, SciPy s’arrête aussi quand rien ne bouge plus : ``tol`` peut rester hors de portée.
+_SUFFICIENT_TOLERANCE = ("l-bfgs-b", "trust-constr")
 
 
 @checks_keywords(every_option)
@@ -62,8 +64,8 @@ def minimize(
     :param hessp: à défaut de ``hess``, le produit ``hessp(x, v, *args)`` de la hessienne par v.
     """
     x, given = read_start(x0), read_mapping(options)
-    other_tolerance = isinstance(method, str) and method.lower() in _OTHER_TOLERANCE
-    tol = read_tolerance(given.pop("gtol", None if other_tolerance else tol))
+    asked = method.lower() if isinstance(method, str) else None
+    tol = read_tolerance(given.pop("gtol", None if asked in _OTHER_TOLERANCE else tol))
     return_all, disp = given.pop("return_all", False), given.pop("verbose", False)
     name, chosen = (None, None) if method is None else read_method(method)
     handles = chosen.handles if chosen else ()
@@ -79,7 +81,8 @@ def minimize(
         own["prox"] = f.h
     elif not own:
         chosen = started_free(name, chosen, f, x.size)
-    settings = Settings(used, chosen, own, tol, maxiter, read_callback(callback), disp)
+    needs_tol = asked not in _SUFFICIENT_TOLERANCE
+    settings = Settings(used, chosen, own, tol, maxiter, read_callback(callback), disp, needs_tol)
     result = loop.run(f, x, settings)
     if name and not (used == name or used in WITH_BOUNDS.values() or "bfgs" in name):
         result.message += messages.REPLACED.format(name=name, other=used)

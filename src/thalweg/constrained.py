@@ -4,14 +4,16 @@ On y arrive par :func:`thalweg.minimize`, avec ``bounds=``, ``constraints=`` ou 
 Par défaut, la méthode est ``"bfgs-b"`` sous des bornes et ``"sqp"`` sous des contraintes ; en
 grande dimension, ``"l-bfgs-b"`` et ``"augmented-lagrangian"``.
 
-Avec des bornes ou des contraintes, le résultat a quatre champs de plus.
+Avec des bornes ou des contraintes, le résultat a ces champs de plus.
 
 ``multipliers``
     Un nombre λⱼ par contrainte, dans l’ordre où elles sont données.
+``slsqp_multipliers``
+    Les mêmes, avec les signes et l’ordre de SLSQP.
 ``bound_multipliers``
     Un nombre νᵢ par variable, tel que ∇f + Σ λⱼ∇cⱼ + ν = 0. Il vaut NaN pour une variable
     que ses bornes fixent, si les dérivées ne sont pas fournies.
-``maxcv``
+``maxcv``, ou ``constr_violation``
     La plus grande violation d’une contrainte.
 ``kkt_residual``
     Le plus grand de ‖∇f + Σ λⱼ∇cⱼ + ν‖₂, de ``maxcv`` et des défauts de complémentarité.

@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable
+from functools import partial
 from numbers import Real
 from types import SimpleNamespace
 from typing import Any
@@ -66,9 +67,16 @@ def read_callback(
         raise TypeError("callback doit être une fonction, qui recevra x après chaque itération.")
     if wants_result(callback):
         return lambda progress: callback(intermediate_result=progress)
-    if _needs_two_arguments(callback):  # la convention de trust-constr
-        return lambda progress: callback(progress.x, progress)
+    if _needs_two_arguments(callback):
+        return partial(_as_in_trust_constr, callback)
     return lambda progress: callback(progress.x)
+
+
+def _as_in_trust_constr(callback: Callable[..., Any], progress: SimpleNamespace) -> None:
+    """``callback`` reçoit aussi l’état, et arrête le calcul en renvoyant ``True``."""
+    answer = callback(progress.x, progress)
+    if isinstance(answer, bool | np.bool_) and answer:
+        raise StopIteration
 
 
 def _needs_two_arguments(callback: Callable[..., Any]) -> bool:

@@ -14,13 +14,11 @@ BUDGET = (
     "les variables à la même échelle, ou changez de pas ou de méthode."
 )
 NO_MORE_CALLS = (
-    "Les {n} appels permis sont faits avant la fin du verdict ; x est le meilleur point rencontré. "
+    "Les {n} appels permis sont faits avant la fin du verdict ; x est le meilleur itéré. "
     "Augmentez maxfev, ou fournissez jac."
 )
-INTERRUPTED = (
-    "Le calcul a été interrompu ; x est le meilleur point rencontré. Repartez de x pour continuer."
-)
-STOPPED = "callback a arrêté le calcul ; x est le meilleur point rencontré."
+INTERRUPTED = "Le calcul a été interrompu ; x est le meilleur itéré. Repartez de x pour continuer."
+STOPPED = "callback a arrêté le calcul ; x est le meilleur itéré."
 CYCLING = (
     "Les itérés repassent par les mêmes {period} points sans converger. Réduisez le pas ou "
     "l’inertie, ou retirez l’option step."

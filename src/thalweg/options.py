@@ -3,6 +3,7 @@
 import functools
 import inspect
 import math
+import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ RENAMED = {
     "initial_tr_radius": "radius",
 }
 #: Ceux qui règlent ce que thalweg règle seul : la précision, les différences finies, les
-#: recherches linéaires. Ils sont acceptés, et sans effet.
+#: recherches linéaires, les sous-problèmes. Ils sont acceptés, et sans effet.
 SELF_TUNED = frozenset(
     [
         "ftol",
@@ -48,6 +49,12 @@ SELF_TUNED = frozenset(
         "initial_trust_radius",
         "initial_tr_radius",
         "inexact",
+        "subproblem_maxiter",
+        "initial_constr_penalty",
+        "initial_barrier_parameter",
+        "initial_barrier_tolerance",
+        "factorization_method",
+        "sparse_jacobian",
     ]
 )
 
@@ -57,7 +64,7 @@ class Options(NamedTuple):
 
     own: dict[str, Any]
     maxiter: int
-    maxfev: float
+    maxfev: int
     disp: bool
 
 
@@ -97,8 +104,8 @@ def read_options(name: str, method: Method, options: Mapping[str, Any] | None, n
             raise ValueError(
                 f"Option inconnue pour {name} : « {key} ». Choisissez parmi {', '.join(known)}."
             )
-    maxiter = read_count("maxiter", own.pop("maxiter", max(10_000, 200 * n)))
-    maxfev = read_count("maxfev", own.pop("maxfev"), 1) if "maxfev" in own else math.inf
+    maxiter = _cap("maxiter", own.pop("maxiter", max(10_000, 200 * n)), 0)
+    maxfev = _cap("maxfev", own.pop("maxfev", math.inf), 1)
     disp = bool(own.pop("disp", False))
     for key, value in own.items():
         if key == "step":
@@ -119,6 +126,12 @@ def option_names(method: Method) -> list[str] | None:
     if any(p.kind is p.VAR_KEYWORD for p in parameters):
         return None
     return [p.name for p in parameters[2:]]
+
+
+def _cap(name: str, value: Any, least: int) -> int:
+    """Un plafond ; l’infini devient un entier qu’aucun calcul n’atteint."""
+    unlimited = isinstance(value, float) and value == math.inf
+    return sys.maxsize if unlimited else read_count(name, value, least)
 
 
 def _check_memory(name: str, method: Method, n: int) -> None:

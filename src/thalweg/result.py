@@ -19,8 +19,8 @@ SHOWN = 6
 class Result(Mapping[str, Any]):
     """Les champs de SciPy, plus ``error``, ``checks``, ``trace`` et ``method``.
 
-    ``x`` est le point jugé ou, si le calcul a été coupé, le meilleur point rencontré ; le dernier
-    itéré est ``trace.x[-1]``. ``nit`` compte les mises à jour de x ; ``nfev``, ``njev`` et
+    ``x`` est le point jugé ou, si le calcul a été coupé, le meilleur itéré ; le dernier
+    est ``trace.x[-1]``. ``nit`` compte les mises à jour de x ; ``nfev``, ``njev`` et
     ``nhev``, tous les appels, verdict compris. ``checks`` dit ce qui a été vérifié. Les clés de
     ``extras`` (``multipliers``…) se lisent comme des attributs, et le tout comme un dictionnaire.
 

@@ -4,12 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from .api import minimize
-from .arrays import Array
 from .inputs import wants_result
-from .model.reading import Block, read_constraints
 from .options import COMMON, RENAMED, option_names, read_method
 from .protocol import Generator, Method
 
@@ -66,19 +62,6 @@ def _solve(
     limits = bounds, constraints
     result = minimize(fun, x0, args, method, jac, hess, *limits, tol, callback, kept, hessp=hessp)
     output = OptimizeResult(result)
-    if np.size(result.get("multipliers", ())):
-        blocks = read_constraints(constraints, result.x)
-        output["multipliers"] = _as_slsqp(result.multipliers, blocks)
+    if "slsqp_multipliers" in output:
+        output["multipliers"] = output.pop("slsqp_multipliers")
     return output
-
-
-def _as_slsqp(multipliers: Array, blocks: list[Block]) -> Array:
-    """Les m tels que ∇f = Σ m ∇c : les égalités c = 0, puis chaque limite écrite c ≥ 0."""
-    equalities, inequalities = [], []
-    parts = np.split(multipliers, np.cumsum([block.low.size for block in blocks])[:-1])
-    for block, lam in zip(blocks, parts, strict=True):
-        equal = block.low == block.high
-        equalities.append(-lam[equal])
-        inequalities.append(np.maximum(-lam, 0)[~equal & np.isfinite(block.low)])
-        inequalities.append(np.maximum(lam, 0)[~equal & np.isfinite(block.high)])
-    return np.concatenate(equalities + inequalities) + 0.0

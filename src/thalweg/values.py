@@ -84,18 +84,20 @@ def read_gradient(raw: Any, n: int, name: str = "jac") -> Array:
 
 def read_hessian(raw: Any, n: int) -> Array:
     """Une copie de la hessienne, qu’elle soit pleine, creuse ou donnée comme un opérateur."""
-    H = read_array(
-        raw @ np.eye(n) if hasattr(raw, "toarray") or hasattr(raw, "matvec") else raw, "hess"
-    )
+    H = read_array(raw, "hess")
     if H.shape != (n, n) and not H.size == n == 1:
         raise ValueError(f"hess doit renvoyer une matrice de forme ({n}, {n}), et non {H.shape}.")
     return H.reshape(n, n)
 
 
 def read_array(raw: Any, name: str) -> Array:
-    """Une copie en flottants de ce que renvoie ``name`` ; un nombre complexe devient NaN."""
+    """Une copie pleine, en flottants, de ce que renvoie ``name`` ; un complexe devient NaN."""
     if raw is None:
         raise TypeError(no_return(name))
+    if hasattr(raw, "toarray"):
+        raw = raw.toarray()
+    elif hasattr(raw, "matvec"):  # un opérateur n’accepte pas toujours plusieurs colonnes
+        raw = np.transpose([raw.matvec(axis) for axis in np.eye(raw.shape[1])])
     try:
         array = np.array(raw)
     except ValueError:  # une liste qui mêle nombres et tableaux d’un élément

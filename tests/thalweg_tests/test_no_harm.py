@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import optimize
 from scipy.optimize import rosen
 
 import thalweg
@@ -58,7 +59,7 @@ def test_nothing_is_called_outside_the_bounds(name, derivatives):
     constraints = [c | {"fun": spy(c["fun"]), "jac": spy(c["jac"])} for c in problem.constraints]
     watched = replace(problem, jac=problem.jac and spy(problem.jac), constraints=constraints)
     for form in ("free", "ball", *(["fit"] if problem.residuals else [])):
-        assert solve(watched, form, derivatives, spy).success
+        assert solve(watched, form, derivatives, spy).success == (problem.minimum is not None)
     assert diagnose(watched, problem.minimisers[0], spy=spy).success
     assert inside(spy.points, *problem.bounds)
 
@@ -241,6 +242,15 @@ def test_ctrl_c_in_the_users_other_functions(where):
     call(whole := Spy())
     for stop in (2, *some_calls(len(whole.points) + 1, most=30)):
         interrupted(lambda stop=stop: call(raising(KeyboardInterrupt, stop.__eq__)))
+
+
+def test_ctrl_c_at_the_last_constraint_call_through_scipy():
+    def call(spy):
+        disc = {"type": "ineq", "fun": spy(lambda x: 1 - x @ x)}
+        return optimize.minimize(rosen, [0, 0], method=thalweg.as_scipy(), constraints=disc)
+
+    call(whole := Spy())
+    interrupted(lambda: call(raising(KeyboardInterrupt, len(whole.points).__eq__)))
 
 
 def test_ctrl_c_in_diagnose():

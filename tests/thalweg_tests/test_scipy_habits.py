@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from scipy import optimize
 from scipy.optimize import rosen, rosen_der, rosen_hess, rosen_hess_prod
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 import thalweg
-from thalweg_tests.families import build
+from thalweg_tests.families import build, complex_step
 from thalweg_tests.trials import Spy
 
 X0 = [-1.2, 1.0]
@@ -37,6 +38,7 @@ def residuals(p, y=Y):
         ("CG", {"jac": rosen_der, "options": {"gtol": 1e-7}}),
         ("L-BFGS-B", {"options": {"maxcor": 5, "ftol": 1e-14, "maxfun": 5000, "maxls": 30}}),
         ("L-BFGS-B", {"bounds": [(None, 0.5), (-1, None)], "tol": 1e-7}),
+        ("L-BFGS-B", {"tol": 1e-30, "options": {"maxiter": np.inf, "maxfun": np.inf}}),
         ("Nelder-Mead", {}),
         ("nelder-mead", {"options": {"xatol": 1e-8, "fatol": 1e-12, "maxfev": 5000}}),
         ("Nelder-Mead", {"bounds": [(-2, 0.5), (-1, 2)], "options": {"adaptive": True}}),
@@ -46,6 +48,7 @@ def residuals(p, y=Y):
         ("trust-krylov", {"jac": rosen_der, "hessp": rosen_hess_prod}),
         ("trust-exact", {"jac": rosen_der, "hess": rosen_hess, "options": {"gtol": 1e-8}}),
         ("trust-constr", {"constraints": optimize.NonlinearConstraint(lambda x: x @ x, 0, 1)}),
+        ("trust-constr", {"tol": 1e-30, "options": {"initial_constr_penalty": 2}}),
         ("SLSQP", {}),
         ("SLSQP", {"constraints": DISC, "options": {"ftol": 1e-12, "maxiter": 200}}),
         ("SLSQP", {"constraints": optimize.LinearConstraint([1, -1], 1, 1), "jac": rosen_der}),
@@ -110,6 +113,30 @@ def test_hessp_is_used_and_receives_args(method):
     assert result.success
     assert result.x == pytest.approx(1, abs=1e-5)
     assert result.nhev == len(products) > 0
+
+
+def test_a_hessian_may_be_an_operator_on_single_vectors():
+    hess = lambda x: LinearOperator((2, 2), lambda v: rosen_hess_prod(x, v), dtype=float)
+    result = thalweg.minimize(rosen, X0, method="trust-constr", jac=rosen_der, hess=hess)
+    assert result.success, result
+    assert result.nhev > 0
+
+
+def test_a_jacobian_may_be_an_operator():
+    jac = lambda p: aslinearoperator(complex_step(residuals, p))
+    theirs = optimize.least_squares(residuals, P0, **TIGHT)
+    assert thalweg.least_squares(residuals, P0, jac).x == pytest.approx(theirs.x)
+
+
+def test_the_callback_of_trust_constr_stops_by_returning_true():
+    settings = {"method": "trust-constr", "callback": lambda x, state: state.nit > 3}
+    ours, theirs = (module.minimize(rosen, X0, **settings) for module in (thalweg, optimize))
+    assert (ours.nit, ours.success) == (theirs.nit, theirs.success) == (4, False)
+
+
+def test_constr_violation_is_that_of_the_point():
+    result = thalweg.minimize(rosen, X0, constraints=DISC, options={"maxiter": 0})
+    assert result.constr_violation == pytest.approx(-DISC["fun"](np.array(X0)))
 
 
 def raises(*_):

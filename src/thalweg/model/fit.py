@@ -171,7 +171,7 @@ class Fit(Objective):
 
     def _jacobian(self, x: Array) -> Array:
         def read(raw: Any) -> Array:
-            J = _real(raw.toarray() if hasattr(raw, "toarray") else raw, "jac")
+            J = _real(raw, "jac")
             if [n for n in J.shape if n != 1] != [n for n in shape if n != 1]:
                 raise ValueError(
                     f"jac doit rendre une ligne par résidu et une colonne par paramètre, "

@@ -11,7 +11,7 @@ from ..box import Box
 from ..numerics.qp import solve_qp
 from ..objective import Objective, Supplied
 from ..trace import State
-from .reading import Block
+from .reading import Block, as_slsqp
 from .vector import VectorFunction
 
 #: Un itéré qui viole une contrainte de moins de cette part de ses termes compte comme admissible.
@@ -195,9 +195,11 @@ class Program(Objective):
                 nu[self.box.lower == self.box.upper] = np.nan
         return {
             "multipliers": lam + 0.0,
+            "slsqp_multipliers": as_slsqp(lam, self.blocks),
             "bound_multipliers": nu,
             "kkt_residual": residual,
             "maxcv": maxcv,
+            "constr_violation": maxcv,
         }
 
     def supplied(self) -> list[Supplied]:

@@ -1,6 +1,6 @@
 """Lire ``bounds`` et ``constraints`` sous toutes les formes de SciPy, sans importer SciPy."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,8 +69,20 @@ def read_constraints(constraints: Any, x: Array) -> list[Block]:
     return [_block(item, x, f"constraints[{i}]") for i, item in enumerate(constraints)]
 
 
+def as_slsqp(multipliers: Array, blocks: Sequence[Block]) -> Array:
+    """Les m tels que ∇f = Σ m ∇c : les égalités c = 0, puis chaque limite écrite c ≥ 0."""
+    equalities, inequalities = [], []
+    parts = np.split(multipliers, np.cumsum([block.low.size for block in blocks], dtype=int))
+    for block, lam in zip(blocks, parts[:-1], strict=True):
+        equal = block.low == block.high
+        equalities.append(-lam[equal])
+        inequalities.append(np.maximum(-lam, 0)[~equal & np.isfinite(block.low)])
+        inequalities.append(np.maximum(lam, 0)[~equal & np.isfinite(block.high)])
+    return np.concatenate([[], *equalities, *inequalities]) + 0.0
+
+
 def _dense(matrix: Any) -> Array:
-    return read_array(matrix.toarray() if hasattr(matrix, "toarray") else matrix, "Une contrainte")
+    return read_array(matrix, "Une contrainte")
 
 
 def _block(item: Any, x: Array, name: str) -> Block:

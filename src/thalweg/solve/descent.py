@@ -44,6 +44,7 @@ class Settings:
     maxiter: int = 10_000
     callback: Callable[[SimpleNamespace], object] | None = None
     disp: bool = False
+    needs_tol: bool = True  # sinon, un minimum confirmé réussit même sans atteindre ``tol``
 
     @property
     def is_textbook(self) -> bool:

@@ -83,7 +83,7 @@ def _arrive(descent: Descent, finding: Finding) -> Finding:
             message = messages.NO_PROGRESS.format(drop=drop)
             return Finding(Status.STALLED, message, finding.point, refuted=True)
         finding = replace(finding, error=finding.error + step)
-    if tol and path.last.measure >= tol:
+    if tol and descent.settings.needs_tol and path.last.measure >= tol:
         message = messages.TOLERANCE_TOO_TIGHT.format(
             measure=french.number(path.last.measure, ".2g")
         )
