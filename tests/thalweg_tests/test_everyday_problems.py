@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy import optimize
+from scipy import optimize, stats
 
 from thalweg import diagnose, least_squares, minimize
 
@@ -157,3 +157,54 @@ def test_a_squared_constraint_does_not_make_every_point_a_minimum(seed):
     prices, x = np.random.default_rng(seed).normal(size=(2, 2 + seed % 3))
     sphere = {"type": "eq", "fun": lambda x: (x @ x - 1) ** 2}
     assert not diagnose(lambda x: prices @ x, x / np.linalg.norm(x), constraints=sphere).success
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mean_date_bounded_by_its_data(seed):
+    times = np.random.default_rng(seed).normal(1.7e9, 30, 200)
+    fun = lambda p: times.size * np.log(p[1]) + np.sum(((times - p[0]) / p[1]) ** 2) / 2
+    result = minimize(fun, [times[0], 10], bounds=[(times.min() - 1, times.max() + 1), (1, 100)])
+    assert result.success, result
+    assert (abs(result.x - [times.mean(), times.std()]) <= result.error).all()
+    assert result.error.max() < 0.01
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_trend_over_calendar_years_has_a_tight_error(seed):
+    years = np.arange(1980.0, 2021)
+    y = 3e-4 * (years - 1970) ** 2 + 0.1 * np.random.default_rng(seed).normal(size=years.size)
+    X, best = np.vander(years, 3), np.polyfit(years, y, 2)
+    fun, jac = lambda p: np.sum((X @ p - y) ** 2), lambda p: 2 * (X @ p - y) @ X
+    result = minimize(fun, np.zeros(3), jac=jac)
+    assert result.success, result
+    assert (abs(result.x - best) <= result.error).all()
+    assert (result.error < 1e-4 * abs(best)).all()
+
+
+@pytest.mark.parametrize("n", [1000, 1500])
+def test_a_loaded_string_on_a_fine_mesh(n):
+    force = lambda u: -np.diff(u, 2, prepend=0, append=0) * (n + 1) ** 2
+    result = minimize(lambda u: (u @ force(u) / 2 - u.sum(), force(u) - 1), np.zeros(n), jac=True)
+    nodes = np.arange(1, n + 1) / (n + 1)
+    assert result.success, result
+    assert (abs(result.x - nodes * (1 - nodes) / 2) <= result.error).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_simulated_newsvendor(seed):
+    rng = np.random.default_rng(seed)
+    result = minimize(lambda q: q[0] - 3 * np.minimum(q[0], rng.normal(100, 20, 2000)).mean(), 50)
+    assert result.success, result
+    assert abs(result.x[0] - stats.norm(100, 20).ppf(2 / 3)) <= result.error[0] < result.x[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fit_through_a_noisy_simulator(seed):
+    rng, t = np.random.default_rng(seed), np.linspace(0, 5, 30)
+    model = lambda p: p[0] * np.exp(-p[1] * t) + p[2]
+    y = model([3, 0.7, 0.5]) + 0.05 * rng.normal(size=t.size)
+    best = optimize.least_squares(lambda p: model(p) - y, [3, 0.7, 0.5]).x
+    fit = least_squares(lambda p: model(p) + 1e-3 * rng.normal(size=t.size) - y, [1, 1, 0])
+    assert fit.success, fit
+    assert (abs(fit.x - best) <= fit.error).all()
+    assert (fit.error < best).all()

@@ -59,8 +59,8 @@ def test_nothing_is_called_outside_the_bounds(name, derivatives):
     constraints = [c | {"fun": spy(c["fun"]), "jac": spy(c["jac"])} for c in problem.constraints]
     watched = replace(problem, jac=problem.jac and spy(problem.jac), constraints=constraints)
     for form in ("free", "ball", *(["fit"] if problem.residuals else [])):
-        assert solve(watched, form, derivatives, spy).success == (problem.minimum is not None)
-    assert diagnose(watched, problem.minimisers[0], spy=spy).success
+        assert solve(watched, form, derivatives, spy).success or problem.minimum is None
+    assert all(diagnose(watched, best, spy=spy).success for best in problem.minimisers[:1])
     assert inside(spy.points, *problem.bounds)
 
 

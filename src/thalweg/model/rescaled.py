@@ -1,6 +1,7 @@
 """La même fonction dans d’autres variables, où elle est mieux conditionnée."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,6 +20,7 @@ class Rescaled(Objective):
     l’identité, et un pas de longueur 1 change f d’environ ``height``. ``noise`` est le bruit de f.
     Si le vecteur unitaire ``frozen`` est donné, la composante de z selon lui est ignorée.
     f n’est pas appelée hors de ``within``. ``blocked`` compte les points demandés hors des limites.
+    ``fun``, si elle est donnée, évalue f à sa place, par exemple en moyennant ses appels.
     """
 
     def __init__(
@@ -30,10 +32,12 @@ class Rescaled(Objective):
         noise: float,
         frozen: Array | None = None,
         within: Box | None = None,
+        fun: Callable[[Array], float] | None = None,
     ) -> None:
         # Une puissance de deux change d’unité sans ajouter d’arrondi.
         length = 2.0 ** (math.frexp(min(max(height, 1e-290), 1e290))[1] // 2)
         self._parent, self._origin, self._frozen, self._within = parent, origin, frozen, within
+        self._fun = fun or parent
         self._basis, self.unit = length * basis, length**2
         super().__init__(self._value, self._slopes if parent.has_jac else None)
         self.zero, self.blocked = self.keep(np.zeros(basis.shape[-1])), 0
@@ -57,7 +61,7 @@ class Rescaled(Objective):
         if not self._parent.respects_limits(x):
             self.blocked += 1
             return math.nan
-        return self._parent(x) / self.unit
+        return self._fun(x) / self.unit
 
     def _slopes(self, z: Array) -> Array:
         g = self._parent.grad(self.point(z))

@@ -17,8 +17,10 @@ _ABSCISSAS = np.sqrt([1.0, 3, 11, 17, 29, 41, 59, 79]) / np.sqrt(79)
 _POLYNOMIALS = np.linalg.qr(np.vander(_ABSCISSAS - 0.5, increasing=True))[0]
 #: Des oscillations plus courtes que cette longueur sont un bruit, si f a un relief plus large.
 RIPPLES = 7e-5
+#: Cette longueur enjambe plusieurs marches d’un calcul qui a perdu la moitié de ses chiffres.
+STAIRS = 7e-7
 #: Les longueurs relatives essayées, jusqu’à celle où change une valeur arrondie à deux décimales.
-_LENGTHS = (7e-13, 7e-11, 7e-9, 7e-7, RIPPLES, 7e-4, 7e-3, 7e-2)
+_LENGTHS = (7e-13, 7e-11, 7e-9, STAIRS, RIPPLES, 7e-4, 7e-3, 7e-2)
 #: Sur cette longueur relative, une fonction lisse change, mais sa courbure ne se voit pas.
 _STRAIGHT = 1e-11
 #: Un calcul ordinaire accumule jusqu’à autant d’arrondis sans être bruité pour autant.

@@ -42,13 +42,12 @@ def certify(here: Neighbourhood, model: Quadratic, level: float) -> Minimum | No
     if misfit is None:
         return None
     here.raise_pending(bottom.value)
-    if (
-        max(here.level, least) < level
-        and here.span(model.radii()) * misfit**0.5 > t.NEGLIGIBLE_STEP
-    ):
-        # Plus bas, le modèle s’écarte moins de f, et situe donc mieux son minimum.
-        closer = _misfit(here, model, bottom, max(here.level, least))
-        misfit = misfit if closer is None else min(misfit, closer)
+    lowest = max(here.level, least)
+    if lowest < level and here.span(model.radii()) * misfit**0.5 > t.NEGLIGIBLE_STEP:
+        # Plus bas, le modèle s’écarte moins de f, tant qu’un bruit non mesuré ne s’y oppose pas.
+        levels = lowest, math.sqrt(lowest) * math.sqrt(level)
+        closer = (_misfit(here, model, bottom, height) for height in levels)
+        misfit = min(misfit, next((gap for gap in closer if gap is not None), misfit))
     # Le minimum est là où le modèle ne dépasse pas son propre fond de deux fois son erreur.
     width = 2 * model.radii() * math.sqrt(max(misfit, here.tolerance))
     error = width + 2 * np.abs(bottom.step) + EPS * np.abs(bottom.x)
@@ -68,7 +67,7 @@ def _descend(here: Neighbourhood, model: Quadratic, level: float) -> _Bottom | N
         y = f.admissible(here.within_reach(x + step))
         if y is None:
             break
-        lower = f(y) if here.repeats == 1 else here.evaluate(y)
+        lower = here.visit(y)
         if not lower <= value + here.tolerance:
             break
         # Un gradient exact renseigne encore quand une grande constante masque les variations de f.

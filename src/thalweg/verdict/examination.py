@@ -53,7 +53,7 @@ class _Examination:
         try:
             self.face = face_at(f, inside, self.history)
             minimum = self._minimum()
-            if is_stopped_by_rounding(f, x, self.here.noise, self.history):
+            if is_stopped_by_rounding(f, x, self.here, self.history):
                 return Finding(Status.DIVERGED, messages.UNBOUNDED, x)
             return self._success(minimum)
         except Witness as witness:

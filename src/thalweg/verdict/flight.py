@@ -5,7 +5,7 @@ import numpy as np
 from .. import messages
 from ..arrays import Array, Mask, norm
 from ..history import History
-from ..numerics.noise import RIPPLES, measure
+from ..numerics.noise import RIPPLES, STAIRS, measure
 from ..objective import Objective
 from ..status import Status
 from . import thresholds as t
@@ -79,14 +79,24 @@ def is_scale_free(here: Neighbourhood) -> bool:
     return turned and here.evaluate(here.f.project(x)) - here.value < here.level
 
 
-def is_stopped_by_rounding(f: Objective, x: Array, noise: float, history: History) -> bool:
+def is_stopped_by_rounding(f: Objective, x: Array, here: Neighbourhood, history: History) -> bool:
     """Vrai si seul un bruit qui a grandi, ou un sous-dépassement, arrête une descente sans fin."""
     if 0 < history.late_descent < t.UNDERFLOW * history.descent and abs(f(x)) < t.UNDERFLOW:
         return True
     start = history.start
-    swamped = noise > t.SWAMPED * history.late_descent > 0
-    if not (swamped and norm(x) > t.FLIGHT * (norm(start) or 1)):
+    if not norm(x) > t.FLIGHT * (norm(start) or 1):
+        return False
+    noise = max(here.noise, _height_of_stairs(here))
+    if not noise > t.SWAMPED * history.late_descent > 0:
         return False
     value, size = f.value(start), np.where(start == 0, 1.0, np.abs(start))
     initial = max(measure(f.value, start, value, size, f.box, grain) for grain in (0, RIPPLES))
     return noise > t.NOISE_GROWTH * (initial + f.eps * abs(value))
+
+
+def _height_of_stairs(here: Neighbourhood) -> float:
+    """Le bruit d’un calcul comme 1 − e⁻ᵏ, un escalier dont chaque marche paraît lisse de près."""
+    if not here.x.size:
+        return 0.0
+    point = here.x + here.any_step(t.KINK_STEPS[0])  # en x, un pli passerait pour une marche
+    return measure(here.evaluate, point, here.evaluate(point), here.size, here.f.box, STAIRS)

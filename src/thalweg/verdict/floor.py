@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, finite, norm
+from ..arrays import Array, finite, irregular, norm
 from ..box import Box
 from ..methods.quasi_newton import bfgs, lbfgs
 from ..model.rescaled import Rescaled
 from . import thresholds as t
 from .neighbourhood import Neighbourhood
 
-#: Le facteur entre deux distances d’une marche.
-_GROWTH = 4
+#: Le facteur entre deux distances d’une marche ; le second si le bruit élargit déjà l’erreur.
+_GROWTH, _NOISY_GROWTH = 4, 2
+#: Si la distance atteinte ne grandit pas au moins de celui-ci, une limite arrête la marche.
+_HEADWAY = 1.5
 #: Les dernières parts d’un long chemin : un relief se tasse vers l’origine, comme celui de e⁻ˣ.
 _LAST_STAGES = (0.5, 0.75, 0.9, 1.0)
 #: Une redescente qui a divisé la hauteur par autant refait ses différences finies à cette échelle.
@@ -58,10 +60,11 @@ class Floor:
     def walk(self, farthest: float) -> End:
         """S’éloigne jusqu’à ce que f monte, ou jusqu’à ``farthest`` fois u."""
         here, last = self._here, min(farthest, self._here.room(self.u))
+        growth = _NOISY_GROWTH if here.is_noisy else _GROWTH
         start = min(0.5, last / _GROWTH)
-        stages = math.ceil(math.log(last / 2 / start, _GROWTH))
+        stages = math.ceil(math.log(last / 2 / start, growth))
         shares = _LAST_STAGES if here.span(last * self.u) > 2 * t.FLAT else (1.0,)
-        lengths = [start * _GROWTH**k for k in range(stages)] + [s * last for s in shares]
+        lengths = [start * growth**k for k in range(stages)] + [s * last for s in shares]
         end = End(Shape.BLOCKED, 0.0, 0 * self.u)
         for length in lengths:
             point, height, settled = self.at(length)
@@ -120,7 +123,9 @@ class Floor:
             high = np.array([min((s for s in seen if s > a), default=math.inf) for a in low])
             if high[-1] == math.inf:
                 if length >= last:
-                    return True  # f plafonne si bas que rien ne prouve un bord franc
+                    # Si f plafonne, rien ne prouve un bord franc ; mais si elle retrouve son
+                    # niveau, la hausse n’était qu’une redescente manquée.
+                    return seen[length] >= self._floor or not self._stiff.size
                 length = min(2 * length, last)
                 continue
             i = np.argmax(high - low)
@@ -150,7 +155,9 @@ class Floor:
         far = 2 * np.maximum(here.size, here.history.travel)
         within = Box(here.x - far, here.x + far)
         while steps and height >= self._floor:
-            view = Rescaled(here.f, point, self._stiff, height, here.noise, self._frozen, within)
+            view = Rescaled(
+                here.f, point, self._stiff, height, here.noise, self._frozen, within, here.visit
+            )
             descend, first, idle = lbfgs if large else bfgs, height, 0
             for z in islice(descend(view, view.zero), steps):
                 steps, y = steps - 1, view.point(z)
@@ -163,3 +170,27 @@ class Floor:
                 if height < max(first / _RESCALE, self._floor):
                     break
         return point, height, height < self._floor
+
+
+def hidden_valley(here: Neighbourhood, steps: Array, lengths: Array) -> End:
+    """Cherche, jusqu’à ``lengths``, une direction plate entre des pas qui font tous monter f.
+
+    On s’écarte selon un mélange quelconque, et l’on redescend en travers. Si f retrouve son niveau,
+    le point atteint montre la vallée, et l’on recommence plus loin.
+    """
+    share = lambda step: float((np.abs(step) / lengths).max())
+    weights = irregular(len(steps))
+    basis, step = across(here, steps, weights), weights @ steps
+    reached = 0 * step
+    while _HEADWAY * share(reached) < 1:
+        point, height, _ = Floor(here, step, basis).at(min(_GROWTH, 1 / share(step)))
+        step = point - here.x
+        if not (height < here.level and share(step) > _HEADWAY * share(reached)):
+            return End(Shape.RISES, 1.0, reached)
+        reached = step
+    return End(Shape.LEVEL, 1.0, reached)
+
+
+def across(here: Neighbourhood, steps: Array, weights: Array) -> Array:
+    """Les colonnes, de courbure 1, d’un hyperplan qui évite le mélange ``weights`` de ces pas."""
+    return np.asarray(steps.T @ np.linalg.svd(weights[None])[2][1:].T / math.sqrt(2 * here.level))

@@ -93,7 +93,10 @@ class Neighbourhood:
 
     def any_step(self, length: float) -> Array:
         """Un pas de cette longueur, dans une direction quelconque qui reste entre les bornes."""
-        return self.f.box.inward(self.x, length * self.size * irregular(self.x.size, 1))
+        # Des bornes étroites, autour d’une date, tronqueraient même les petits pas, et inégalement.
+        box = self.f.box
+        size = np.minimum(self.size, (box.upper - box.lower) / t.LOCAL)
+        return box.inward(self.x, length * size * irregular(self.x.size, 1))
 
     def room(self, step: Array) -> float:
         """Le plus grand multiple de ``step`` que permet ``reach``."""
@@ -112,6 +115,10 @@ class Neighbourhood:
         length = max(t.JITTER, self.grain)
         jitters = (length * self.size * irregular(point.size, k) for k in range(self.repeats))
         return sum(self.f.value(self.f.project(point + d)) for d in jitters) / self.repeats
+
+    def visit(self, point: Array) -> float:
+        """De même, en un point dont on demandera le gradient : f le garde alors en mémoire."""
+        return self.f(point) if self.repeats == 1 else self.evaluate(point)
 
     def bend(self, step: Array) -> float:
         """La différence seconde le long de ``step``, décalée si une borne l’impose."""

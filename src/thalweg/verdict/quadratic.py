@@ -101,7 +101,9 @@ class MatrixFree:
     def __init__(self, here: Neighbourhood) -> None:
         self._here, n = here, here.x.size
         here.g, self._lengths = here.f.grad(here.x), here.lengths
-        self._budget = t.PRODUCTS if here.f.has_jac and n <= t.HUGE else t.COSTLY_PRODUCTS
+        least = t.PRODUCTS if here.f.has_jac and n <= t.HUGE else t.COSTLY_PRODUCTS
+        # Une longue descente annonce un mauvais conditionnement, qui freine aussi ces systèmes.
+        self._budget = max(least, here.history.iterations // 2)
         self.W = here.basis = d = krylov.equilibrate(self.product, here.size)
         self._newton, unstable = self._solve(-here.g, t.REDUCTION)
         # Résoudre pour un second membre quelconque fait ressortir les directions les plus plates.

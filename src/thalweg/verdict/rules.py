@@ -11,7 +11,7 @@ from .kinks import is_kinked, is_near_a_kink, refuse_a_break
 from .neighbourhood import Neighbourhood
 from .quadratic import first_model
 from .scales import measure_scales
-from .soft import weaker_evidence
+from .soft import is_bowl_shaped, weaker_evidence
 from .survey import remeasure, try_newton
 
 
@@ -46,7 +46,7 @@ def judge(
         return convex_hull()
     here.raise_pending(here.value)
     refuse_a_break(here)
-    if here.repeats == 1:
+    if here.repeats == 1 or is_bowl_shaped(here, steps):
         return weaker_evidence(here, model, steps)
 
     # 4. Sinon, dire que l’on ne sait pas, et où.

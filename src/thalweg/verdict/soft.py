@@ -14,9 +14,10 @@ from ..status import Status
 from . import thresholds as t
 from .finding import Minimum, Refusal
 from .flight import drove_an_exponential_fall, is_scale_free, refuse_a_flight, refuse_a_pit
-from .floor import End, Floor, Shape
+from .floor import End, Floor, Shape, across, hidden_valley
 from .neighbourhood import Neighbourhood
 from .quadratic import MatrixFree, Quadratic
+from .spread import Spread
 
 #: À mi-chemin, une parabole monte 4 fois moins ; un pli, 2 fois, et x⁴, 16 fois.
 _LEAST_RATIO, _MOST_RATIO = 3, 6
@@ -28,40 +29,56 @@ def weaker_evidence(here: Neighbourhood, model: Quadratic, steps: Array) -> Mini
     """Le minimum, si aucune des directions ``steps`` ne laisse de doute."""
     is_soft = np.array([not _is_parabolic(here, u) for u in steps])
     is_soft[np.argmax([here.span(u) for u in steps])] = True
-    soft, n = steps[is_soft], here.x.size
+    soft, parabolic = steps[is_soft], steps[~is_soft]
     if isinstance(model, MatrixFree):
         stiff = model.W
-        squares = _way_left(here, model) ** 2 + n * here.level * stiff**2
+        spread = Spread(here, _way_left(here, model), math.sqrt(here.x.size * here.level) * stiff)
     else:
-        stiff = steps[~is_soft].T / math.sqrt(2 * here.level)
-        squares = np.sum(steps[~is_soft] ** 2, axis=0)
-    flat, moved = [], np.zeros(n)
-    # De près, tout paraît plat sous le bruit, ou à l’échelle d’une paroi très raide.
-    lengths = (math.inf if here.is_noisy else t.FLAT) * np.maximum(here.size, np.abs(here.x))
-    for u in soft:
-        ends = both_ways(here, u, stiff, float((lengths / np.abs(u)).min()))
-        if level := [end.step for end in ends if end.shape is Shape.LEVEL]:
-            flat += [u] * all(end.shape is not Shape.RISES for end in ends)
-            moved = np.max(np.abs([moved, *level]), axis=0)
-        else:
-            squares += np.max([end.step**2 for end in ends], axis=0)
+        stiff, spread = parabolic.T / math.sqrt(2 * here.level), Spread(here, *parabolic)
+    flat = _flat_directions(here, soft, parabolic, stiff, spread)
     _try_mixtures(here, soft, stiff)
     if len(flat) < len(soft):
         _retrace(here, soft, stiff, flat=False)
     if flat and not is_scale_free(here):
         _retrace(here, np.array(flat), stiff, flat=True)
     refuse_a_pit(here)
-    if moved.any():
+    if (moved := spread.moved).any():
         refuse_a_flight(here, moved)
         _demand_contrast(here, steps, moved)
-    error = 2 * np.sqrt(squares) + np.abs(here.lowest - here.x)
     # Sur tant d’ordres de grandeur, une redescente manquée passe pour une paroi.
-    refuse_a_flight(here, np.where(drove_an_exponential_fall(here), error, 0))
-    free = moved > np.minimum(t.VISIBLE * error, t.FLAT / 2 * here.size)
-    free |= error > np.maximum(here.size, here.history.travel)
+    refuse_a_flight(here, np.where(drove_an_exponential_fall(here), spread.width, 0))
+    error = spread.error()
+    if here.repeats > 1 and np.isinf(error).any():  # une pente douce s’y perd : rien n’est plat
+        raise Refusal(Status.INCONCLUSIVE, messages.DROWNED, np.isinf(error) * here.size)
     seen = "f reste constante" if moved.any() else "f monte des deux côtés"
     checks = (f"le modèle quadratique ne suffit pas, mais {seen} dans les directions molles",)
-    return Minimum(here.lowest, np.where(free, math.inf, error + moved), checks)
+    return Minimum(here.lowest, error, checks)
+
+
+def _flat_directions(
+    here: Neighbourhood, soft: Array, parabolic: Array, stiff: Array, spread: Spread
+) -> list[Array]:
+    """Les directions molles où f ne monte d’aucun côté. ``spread`` note toutes les marches."""
+    flat, walled = [], [*parabolic]
+    # De près, tout paraît plat sous le bruit, ou à l’échelle d’une paroi très raide.
+    lengths = (math.inf if here.is_noisy else t.FLAT) * np.maximum(here.size, np.abs(here.x))
+    for u in soft:
+        ends = both_ways(here, u, stiff, float((lengths / np.abs(u)).min()))
+        spread.add(u, ends)
+        shapes = {end.shape for end in ends}
+        if Shape.LEVEL not in shapes:
+            walled.append(u)
+        elif Shape.RISES not in shapes:
+            flat.append(u)
+    if stiff.ndim == 2 and len(walled) > 1 and not here.is_noisy:
+        end = hidden_valley(here, np.array(walled), lengths)
+        spread.add(end.step, [end])
+    return flat
+
+
+def is_bowl_shaped(here: Neighbourhood, steps: Array) -> bool:
+    """Vrai si f monte au moins comme un carré : un bruit fort masquerait l’arête d’un pli."""
+    return len(steps) == 1 or all(here.bend(u) > _LEAST_RATIO * here.bend(u / 2) for u in steps)
 
 
 def both_ways(here: Neighbourhood, u: Array, stiff: Array, farthest: float) -> list[End]:
@@ -122,8 +139,7 @@ def _try_mixtures(here: Neighbourhood, soft: Array, stiff: Array) -> None:
             Floor(here, side, stiff).walk(t.FLAT / here.span(u))
         if stiff.ndim == 2 and seed < 2 and here.span(u) < t.FLAT:
             # Minimiser f sur un hyperplan qui évite x coupe les cônes étroits où elle baisse.
-            others = soft.T @ np.linalg.svd(weights[None])[2][1:].T / math.sqrt(2 * here.level)
-            Floor(here, u, np.hstack([stiff, others])).at(4)
+            Floor(here, u, np.hstack([stiff, across(here, soft, weights)])).at(4)
 
 
 def _room_inside(here: Neighbourhood, u: Array) -> float:

@@ -29,7 +29,7 @@ RESOLUTION = 1e-12
 #: Sans trajet ni arrondi, c’est l’effet du plus mou des pas de cette longueur qui sert d’étalon.
 FINEST_STEP = 1e-6
 #: Un bruit qui vaut cette part de la fin de la descente ne doit pas avoir grandi d’autant…
-SWAMPED, NOISE_GROWTH = 1e-7, 1e4
+SWAMPED, NOISE_GROWTH = 1e-7, 1e3
 #: … si x, de son côté, a grandi d’autant.
 FLIGHT = 100
 #: Une descente qui finit sous cette valeur, en avançant encore, bute sur le plus petit flottant.
@@ -78,6 +78,8 @@ CONFIRMED, DENIALS = 1e-4, 3
 
 #: Une direction est plate si f y reste constante sur cette longueur.
 FLAT = 0.1
+#: Une variable suit une vallée si elle y bouge de cette part de la plus mobile, à raideur égale.
+FOLLOWS = 1e-3
 #: Une fuite s’essouffle si, en grandissant de ce dernier facteur, la variable n’a fait que cette
 #: part du gain : sur 1/x, c’est 3 % ; au sortir d’une selle, presque tout.
 LAST_GROWTH, FADING = 3, 0.1

@@ -75,6 +75,17 @@ def limit_of_the_model(case, rng):
     return Problem(half_square(residuals), x0, residuals=residuals, must_solve=False)
 
 
+@family("asymptote", exponential=lambda kt: 1 - np.exp(-kt), logarithm=lambda kt: np.log(1 + kt))
+def concave_model_of_convex_data(shape, rng):
+    """The fit flees to a straight line, where cancellation turns f into a staircase."""
+    t = np.linspace(1, 10, 10)
+    y = 2 * t + 0.06 * t**2 + 0.05 * rng.normal(size=t.size)
+    residuals = lambda p: p[0] * shape(p[1] * t) - y
+    fun, positive = half_square(residuals), (np.zeros(2), np.full(2, np.inf))
+    facts = {"bounds": positive, "residuals": residuals, "must_solve": False}
+    return Problem(fun, np.array([10, 0.5]), partial(complex_step, fun), **facts)
+
+
 @family("asymptote")
 def separable_classes(rng):
     A = rng.normal(size=(12, dimension(rng, 4)))

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from .core import NOISE_GAP, Problem, dimension, family, half_square, planted, rescaled
+from .core import NOISE_GAP, Problem, dimension, family, half_square, planted, point, rescaled
 from .kinks import minimax, raw_regressors, slanted_kink
 from .smooth import banana, quadratic
 
@@ -61,6 +61,14 @@ def ripples(rng):
 def noisy_banana(rng):
     clean, level = banana(rng), 10 ** rng.uniform(-10, -6)
     return blurred(clean, lambda x: clean.fun(x) + level * hashed(x), level, must_solve=False)
+
+
+@family("noise", quartic=lambda d: d**4, lopsided=lambda d: np.exp(d) - d)
+def noisy_bowl(shape, rng):
+    """Where it clearly rises above its noise, this bowl is no parabola."""
+    best, level = 2 * point(rng, dimension(rng, 3)), 10 ** rng.uniform(-4, -3)
+    clean = planted(lambda x: np.sum(shape(x - best)), best, best + point(rng, best.size))
+    return replace(blurred(clean, lambda x: clean.fun(x) + level * rng.normal(), level), unit=3.0)
 
 
 @family("rounded", three=3, six=6, nine=9)

@@ -127,3 +127,15 @@ def redundant(combine, rng):
     fun, best = half_square(residuals), np.array([intercept, slope, combine.identity])
     facts = {"residuals": residuals, "undetermined": (1, 2), "jac": partial(complex_step, fun)}
     return planted(fun, best, rng.uniform(0.5, 2, 3), **facts)
+
+
+@family("degenerate")
+def ratio_of_lines(rng):
+    """Multiplying all four parameters by the same number changes nothing."""
+    t, best = np.linspace(0, 5, 30), np.array([1.5, -0.1, 0.4, 0.3]) * rng.uniform(0.8, 1.2, 4)
+    model = lambda p: (p[0] + p[1] * t) / (p[2] + p[3] * t)
+    errors, J = 0.02 * rng.normal(size=t.size), complex_step(model, best)
+    y = model(best) + errors - J @ np.linalg.lstsq(J, errors, rcond=1e-10)[0]
+    residuals = lambda p: model(p) - y
+    fun, facts = half_square(residuals), {"residuals": residuals, "undetermined": (0, 1, 2, 3)}
+    return planted(fun, best, np.array([1.0, 0, 1, 1]), jac=partial(complex_step, fun), **facts)
