@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
-from thalweg import diagnose, least_squares, minimize
+from thalweg import Status, diagnose, least_squares, minimize
 
 T = np.linspace(0.1, 10, 25)
+SUMS_TO_ONE = {"type": "eq", "fun": lambda x: x.sum() - 1}
 seeds = pytest.mark.parametrize("seed", range(3))
 
 
@@ -208,3 +209,75 @@ def test_a_fit_through_a_noisy_simulator(seed):
     assert fit.success, fit
     assert (abs(fit.x - best) <= fit.error).all()
     assert (fit.error < best).all()
+
+
+@seeds
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_line_over_unix_times_from_a_huge_first_value(exact, seed):
+    times = 1.7e9 + 60 * np.arange(60.0)
+    y = 20 + 0.05 * np.arange(60) + 0.1 * np.random.default_rng(seed).normal(size=times.size)
+    A, best = np.vander(times, 2), np.polynomial.Polynomial.fit(times, y, 1).convert().coef[::-1]
+    jac = (lambda p: 2 * (A @ p - y) @ A) if exact else None
+    result = minimize(lambda p: np.sum((A @ p - y) ** 2), [1, 1], jac=jac)
+    assert result.success, result
+    assert (abs(result.x - best) <= result.error).all()
+    assert np.isfinite(result.error).all()
+
+
+@seeds
+def test_nearly_equal_columns_have_a_distant_minimum(seed):
+    rng = np.random.default_rng(seed)
+    A = rng.normal(size=(50, 6))
+    A[:, 1] = A[:, 0] + 1e-7 * A[:, 1]
+    y = A @ np.arange(1, 7) + 0.1 * rng.normal(size=50)
+    result = minimize(lambda p: np.sum((A @ p - y) ** 2), np.ones(6))
+    assert result.success, result
+    assert (abs(result.x - np.linalg.lstsq(A, y)[0]) <= result.error).all()
+
+
+@seeds
+def test_a_gamma_likelihood_with_a_huge_shape(seed):
+    w = np.random.default_rng(seed).gamma(1e6, 1e-4, 100)
+    fun = lambda p: (
+        -np.sum(p[0] * np.log(p[1]) - special.gammaln(p[0]) + (p[0] - 1) * np.log(w) - p[1] * w)
+    )
+    result = minimize(lambda p: fun(p) if min(p) > 0 else np.inf, [1, 1])
+    assert result.success, result
+    assert result.x[0] == pytest.approx(stats.gamma.fit(w, floc=0)[0], rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_diagnose_accepts_the_dust_that_slsqp_leaves_on_a_bound(seed):
+    rng = np.random.default_rng(seed)
+    A = rng.normal(size=(40, 6)) + rng.normal(size=(40, 1))
+    y = A[:, :3] @ [2, -1, 0.5] + 0.3 * rng.normal(size=40)
+    fun = lambda x: np.sum((A @ x - y) ** 2) / 2
+    simplex = {"bounds": [(0, 1)] * 6, "constraints": SUMS_TO_ONE}
+    verdict = diagnose(fun, optimize.minimize(fun, np.ones(6) / 6, **simplex), **simplex)
+    assert verdict.success, verdict
+    assert verdict.error.max() < 1e-3
+
+
+def test_diagnose_keeps_a_tiny_rate_off_its_bound():
+    fun = lambda x: (x[0] / 1e-9 - 1) ** 2 + (x[1] - 2) ** 2 + 1
+    verdict = diagnose(fun, [1e-9, 2], bounds=[(0, None)] * 2)
+    assert verdict.success, verdict
+    assert verdict.error[0] < 1e-12
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("decimals", [2, 3])
+def test_a_rounded_variance_under_a_budget(decimals, seed):
+    w = np.random.default_rng(seed).uniform(1, 4, 3)
+    result = minimize(lambda x: round(w @ x**2, decimals), [1, 0, 0], constraints=SUMS_TO_ONE)
+    assert result.success, result
+    assert (abs(result.x - 1 / w / np.sum(1 / w)) <= result.error).all()
+    assert np.isfinite(result.error).all()
+
+
+def test_coarse_rounding_is_neither_an_asymptote_nor_a_valley():
+    bowl = minimize(lambda x: round((x[0] - 0.2) ** 2 + (x[1] - 3) ** 2, 1), [3, 1])
+    assert bowl.status in (Status.CONVERGED, Status.INCONCLUSIVE)
+    assert bowl.fun <= 0.2
+    steps = minimize(lambda x: 0.04 * np.round(optimize.rosen(x) / 0.04 + 0.37), np.zeros(5))
+    assert not steps.success or steps.fun < 0.4

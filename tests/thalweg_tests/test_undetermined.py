@@ -72,3 +72,26 @@ def test_a_valley_leaves_flat_bottomed_variables_determined(seed):
     assert result.success, result
     assert list(np.isinf(result.error)) == [True, True, False, False, False]
     assert (abs(result.x - 1) <= result.error).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_proportional_columns_among_hundreds(seed):
+    rng, n = np.random.default_rng(seed), 400
+    A = rng.normal(size=(2 * n, n)) * np.exp(rng.normal(size=n))
+    A[:, 1], y = 3 * A[:, 0], rng.normal(size=2 * n)
+    fun, jac = lambda p: np.sum((A @ p - y) ** 2) / 2, lambda p: (A @ p - y) @ A
+    result = thalweg.minimize(fun, np.zeros(n), jac=jac)
+    assert result.success, result
+    assert np.isinf(result.error[:2]).all()
+    assert np.isfinite(result.error[2:]).mean() > 0.95
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_redundant_dummies_beside_calendar_years_are_no_flight(seed):
+    years = np.arange(1990.0, 2024)
+    y = 300 + 2 * (years - 1990) + np.random.default_rng(seed).normal(size=years.size)
+    A = np.c_[years, np.ones(years.size), np.eye(4)[np.arange(years.size) % 4]]
+    fit = thalweg.least_squares(lambda p: A @ p - y, np.ones(6), lambda p: A)
+    assert fit.success, fit
+    assert abs(fit.x[0] - np.linalg.lstsq(np.delete(A, 1, axis=1), y)[0][0]) <= fit.error[0] < 1e-3
+    assert np.isinf(fit.error[1:]).all()

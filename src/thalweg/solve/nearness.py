@@ -40,6 +40,8 @@ LARGEST_CONSTANT = 1e3
 SMALL_MINIMUM = 1e-3
 #: Sans ``tol``, un point admissible doit être à cette distance relative.
 FEASIBLE = 1e-4
+#: Une variable est sur sa borne si, pour l’y mettre, ni elle ni f ne changent de cette part.
+DUST = 1e-6
 #: Le calcul s’arrête à la première distance, en tailles ou en trajets, et n’appelle pas f au-delà
 #: de la seconde. Une variable presque nulle a au moins la troisième pour taille.
 LEFT, FENCE, SMALLEST_REACH = 0.8, 1.6, 0.1
@@ -56,10 +58,12 @@ def assess(
     f: Objective, visits: Sequence[tuple[Array, float]], iterations: int, tol: float | None
 ) -> Finding:
     """Le verdict sur le dernier des points ``visits``, où la mesure est sous ``tol``."""
-    (x, value), history = visits[-1], History.of(visits, iterations)
+    x, value = visits[-1]
     f.save_calls(False)
     with f.probing():
-        first = examine(f, x, history)
+        visits = [*visits[:-1], _onto_near_bounds(f, x, value, visits[0][1])]
+        history = History.of(visits, iterations)
+        first = examine(f, visits[-1][0], history)
         if first.message is messages.VIOLATED:
             if not tol and _relative(first.point - x, x, _unit(x)) > FEASIBLE:
                 return first
@@ -83,6 +87,17 @@ def assess(
     message = messages.TOLERANCE_TOO_LOOSE if tol else messages.NOT_STATIONARY
     message = message.format(drop=french.number(drop, ".2g"))
     return Finding(Status.STALLED, message, last.point, refuted=True)
+
+
+def _onto_near_bounds(f: Objective, x: Array, value: float, first: float) -> tuple[Array, float]:
+    """x et sa valeur, sans le 10⁻¹¹ qu’un solveur laisse pour 0 : il passerait pour une taille."""
+    y, dust = x, DUST * np.maximum(np.abs(x), _unit(x))
+    for bound in (f.box.lower, f.box.upper):
+        y = np.where(np.abs(x - bound) < dust, bound, y)
+    if (y == x).all():
+        return x, value
+    moved, scale = f.height(y), max(abs(value), abs(first - value))
+    return (y, moved) if abs(moved - value) <= DUST * scale else (x, value)
 
 
 def as_verdict(f: Objective, finding: Finding, x: Array) -> Verdict:

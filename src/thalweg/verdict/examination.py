@@ -17,7 +17,7 @@ from . import thresholds as t
 from .bundle import Bundle
 from .derivatives import audit
 from .finding import Finding, Minimum, Refusal, Restart, Witness, variable_names
-from .flight import is_stopped_by_rounding
+from .flight import has_underflowed, is_stopped_by_rounding
 from .neighbourhood import Neighbourhood
 from .regularity import is_regular, meets_a_kinked_constraint, penalised
 from .rules import judge
@@ -53,7 +53,7 @@ class _Examination:
         try:
             self.face = face_at(f, inside, self.history)
             minimum = self._minimum()
-            if is_stopped_by_rounding(f, x, self.here, self.history):
+            if self._ends_a_flight(minimum):
                 return Finding(Status.DIVERGED, messages.UNBOUNDED, x)
             return self._success(minimum)
         except Witness as witness:
@@ -91,7 +91,7 @@ class _Examination:
         face = self.face
         try:
             minimum = judge(self.here, self._audit, self._convex_hull)
-            if not face.is_uneven or minimum.inverse is not None:
+            if not face.is_uneven or minimum.is_certified:
                 return minimum
         except Refusal as refusal:
             if face.is_curved and refusal.status is Status.OUT_OF_DOMAIN:
@@ -100,6 +100,13 @@ class _Examination:
                 raise
         # Entre des unités trop inégales, seul un modèle confirmé prouve quelque chose.
         raise Refusal(Status.INCONCLUSIVE, messages.UNEVEN, self.here.size)
+
+    def _ends_a_flight(self, minimum: Minimum) -> bool:
+        """Vrai si les flottants ont creusé ce minimum. Leur bruit n’imite pas une cuvette."""
+        f, x, history = self.f, self.x, self.history
+        if has_underflowed(f, x, history):
+            return True
+        return not minimum.is_certified and is_stopped_by_rounding(f, x, self.here, history)
 
     def _audit(self) -> None:
         if not self._audited:

@@ -21,6 +21,11 @@ class Minimum(NamedTuple):
     checks: tuple[str, ...]
     inverse: Any = None
 
+    @property
+    def is_certified(self) -> bool:
+        """Vrai si la première règle l’a accepté : elle seule mesure la hessienne."""
+        return self.inverse is not None
+
 
 class Witness(Exception):
     """Un point admissible sensiblement plus bas : l’examen s’arrête là."""

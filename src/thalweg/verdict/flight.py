@@ -64,8 +64,17 @@ def _grew_in_vain(here: Neighbourhood) -> Mask:
 
 
 def _refuse(here: Neighbourhood, fled: Mask) -> None:
-    if fled.any() and not is_scale_free(here):
+    if fled.any() and not (is_scale_free(here) or _came_down_a_parabola(here)):
         raise Refusal(Status.DIVERGED, messages.ASYMPTOTE, fled * here.size)
+
+
+def _came_down_a_parabola(here: Neighbourhood) -> bool:
+    """Vrai si f est du second degré entre le départ et x, comme un modèle linéaire.
+
+    Elle n’a alors pas d’asymptote, si loin que soit son minimum.
+    """
+    values = [here.evaluate(y) for y in np.linspace(here.x, here.history.start, 4)]
+    return bool(abs(np.diff(values, 3)[0]) < t.NEGLIGIBLE_DROP * np.diff(values, 2)[0])
 
 
 def is_scale_free(here: Neighbourhood) -> bool:
@@ -79,10 +88,13 @@ def is_scale_free(here: Neighbourhood) -> bool:
     return turned and here.evaluate(here.f.project(x)) - here.value < here.level
 
 
+def has_underflowed(f: Objective, x: Array, history: History) -> bool:
+    """Vrai si une descente qui avançait encore a buté sur le plus petit flottant."""
+    return 0 < history.late_descent < t.UNDERFLOW * history.descent and abs(f(x)) < t.UNDERFLOW
+
+
 def is_stopped_by_rounding(f: Objective, x: Array, here: Neighbourhood, history: History) -> bool:
-    """Vrai si seul un bruit qui a grandi, ou un sous-dépassement, arrête une descente sans fin."""
-    if 0 < history.late_descent < t.UNDERFLOW * history.descent and abs(f(x)) < t.UNDERFLOW:
-        return True
+    """Vrai si seul un bruit qui a grandi arrête une descente sans fin."""
     start = history.start
     if not norm(x) > t.FLIGHT * (norm(start) or 1):
         return False
@@ -98,5 +110,7 @@ def _height_of_stairs(here: Neighbourhood) -> float:
     """Le bruit d’un calcul comme 1 − e⁻ᵏ, un escalier dont chaque marche paraît lisse de près."""
     if not here.x.size:
         return 0.0
-    point = here.x + here.any_step(t.KINK_STEPS[0])  # en x, un pli passerait pour une marche
-    return measure(here.evaluate, point, here.evaluate(point), here.size, here.f.box, STAIRS)
+    # Un pli passerait pour une marche : on s’écarte de x, et l’on ne croit pas une seule mesure.
+    points = (here.x + here.any_step(k * t.KINK_STEPS[0]) for k in (1, 2))
+    box = here.f.box
+    return min(measure(here.evaluate, y, here.evaluate(y), here.size, box, STAIRS) for y in points)

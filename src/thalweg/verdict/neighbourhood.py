@@ -30,7 +30,9 @@ class Neighbourhood:
         self.value = f(x)
         self.g = f.grad(x) if f.has_sharp_gradient else np.zeros(x.size)
         self.rounding = f.rounding(x) + TINY
-        self.noise = self._least_noise = self.rounding + t.RESOLUTION**2 * history.late_descent
+        finest = t.RESOLUTION**2 * history.late_descent
+        vanishes = abs(self.value) < t.CLEAR * finest
+        self.noise = self._least_noise = self.rounding + finest * vanishes
         self.basis, self.lowest = np.empty(0), x
         self.margin, self.repeats = t.CLEAR, 1
         self.grain = self.measured_noise = self._slack = self._softest = 0.0
@@ -135,7 +137,9 @@ class Neighbourhood:
 
     def measure_noise(self) -> None:
         """Remplace les arrondis supposés par le bruit mesuré, s’il est plus grand."""
-        self.measured_noise = self.noise_at(self.x, self.value)
+        # Au fond d’une f arrondie, rien ne change : seule la descente a vu ses marches.
+        on_the_way = t.NOISE_SAFETY * self.f.differences.noise
+        self.measured_noise = self.noise_at(self.x, self.value) or on_the_way
         self.noise = max(self._least_noise, self.measured_noise)
 
     def noise_at(self, point: Array, value: float) -> float:

@@ -103,7 +103,7 @@ class MatrixFree:
         here.g, self._lengths = here.f.grad(here.x), here.lengths
         least = t.PRODUCTS if here.f.has_jac and n <= t.HUGE else t.COSTLY_PRODUCTS
         # Une longue descente annonce un mauvais conditionnement, qui freine aussi ces systèmes.
-        self._budget = max(least, here.history.iterations // 2)
+        self._budget = max(least, here.history.iterations)
         self.W = here.basis = d = krylov.equilibrate(self.product, here.size)
         self._newton, unstable = self._solve(-here.g, t.REDUCTION)
         # Résoudre pour un second membre quelconque fait ressortir les directions les plus plates.
@@ -115,7 +115,7 @@ class MatrixFree:
         for u in self._directions:
             u /= here.span(u)
             curvature = self.curvature(u)
-            self.convex &= curvature > 0
+            self.convex &= curvature > t.SINGULAR_PRODUCT * norm(u / d) ** 2
             u /= math.sqrt(abs(curvature) or 1.0) if math.isfinite(curvature) else 1.0
 
     def product(self, v: Array) -> Array:

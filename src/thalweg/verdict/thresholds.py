@@ -24,7 +24,7 @@ DISTINCT = 1e-3
 #: Sur un pas de cette longueur, f doit être une parabole à cet écart près, ou la taille est fausse.
 #: C’est le plus long des pas qui cherchent un pli : vue de plus loin, une cuvette en serait un.
 SMOOTH_STEP, PARABOLIC = 4e-4, 1e-2
-#: Quand f s’annule, ses arrondis aussi : le bruit est au moins l’effet d’un pas de cette longueur.
+#: Quand f s’annule, ses arrondis aussi : le bruit est alors l’effet d’un pas de cette longueur.
 RESOLUTION = 1e-12
 #: Sans trajet ni arrondi, c’est l’effet du plus mou des pas de cette longueur qui sert d’étalon.
 FINEST_STEP = 1e-6
@@ -56,8 +56,9 @@ BEYOND_NEWTON = 50
 NEWTON_STEPS, SETTLED = 6, 1e-12
 #: Le modèle est remesuré dans sa propre base, jusqu’à ce que ses valeurs propres passent ce seuil.
 ROUNDS, WELL_CONDITIONED = 4, 0.2
-#: Sous ce seuil, une valeur propre n’est que l’erreur des différences finies.
-SINGULAR = 1e-6
+#: Sous ce seuil, une valeur propre n’est que l’erreur des différences finies ; sous le second,
+#: une courbure tirée de deux gradients.
+SINGULAR, SINGULAR_PRODUCT = 1e-6, 1e-7
 #: Si f est très bruitée, on moyenne tant d’appels à cette distance : un aléa est divisé par 4.
 REPEATS, JITTER = 16, 1e-9
 #: Une hessienne pleine est toujours abordable jusqu’à la première taille, jamais après la seconde.

@@ -38,12 +38,16 @@ class Held(Face):
             self._blur[self._bound] = np.abs(self._inverse) @ self._noise
             self._J, eps = J[self._rows], max(eps, *(block.eps for block in problem.blocks))
             self.rounding += float(np.abs(self._lam) @ self._noise) / NOISE_MARGIN
+            # Le terme en λ, qui est lisse, cacherait au verdict les marches d’une f arrondie.
+            self.rounding += 2 * problem.differences.noise
         self.is_curved = bool(self._rows.size)
         self.free = np.setdiff1d(np.flatnonzero(~pinned), self._bound)
         self.z, self._last = x[self.free], (b"", x)
         self.rounding += problem.eps * float(np.abs(finite(problem.grad(x)) * x) @ ~pinned)
         self.f = Reduced(self, problem.box[self.free])
-        self.f.eps, self.f.is_blurred = eps, self.is_curved and problem.has_noisy_constraints
+        self.f.eps, self.f.differences.noise = eps, problem.differences.noise
+        if self.is_curved:
+            self.f.is_blurred = problem.has_noisy_constraints or problem.differences.noise > 0
 
     def point(self, z: Array) -> Array:
         if self._last[0] == z.tobytes() + b".":
