@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import french, messages
 from ..arrays import Array, norm
-from ..box import Box
+from ..box import EVERYWHERE, Box
 from ..history import History
 from ..objective import Objective
 from ..protocol import Verdict
@@ -91,6 +91,8 @@ def assess(
 
 def _onto_near_bounds(f: Objective, x: Array, value: float, first: float) -> tuple[Array, float]:
     """x et sa valeur, sans le 10⁻¹¹ qu’un solveur laisse pour 0 : il passerait pour une taille."""
+    if f.box is EVERYWHERE:
+        return x, value
     y, dust = x, DUST * np.maximum(np.abs(x), _unit(x))
     for bound in (f.box.lower, f.box.upper):
         y = np.where(np.abs(x - bound) < dust, bound, y)
