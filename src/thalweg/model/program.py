@@ -121,9 +121,11 @@ class Program(Objective):
             unit = np.maximum(np.linalg.norm(A, axis=1), EPS * np.abs(excess) + TINY)
             rows = limits.touches(c)
             d = size * self._correction(x, (A / unit[:, None])[rows], (excess / unit)[rows])
-            error, beyond = norm(excess / unit), self.project(x + OVERSHOOT * d)
-            if k >= QUICK_STEPS and not limits.excess(self.constraints(beyond)).any():
-                return beyond
+            if k >= QUICK_STEPS:
+                beyond = self.project(x + OVERSHOOT * d)
+                if not limits.excess(self.constraints(beyond)).any():
+                    return beyond
+            error = norm(excess / unit)
             for t in 0.25 ** np.arange(6):
                 trial = self.project(x + t * d)
                 if norm(limits.excess(self.constraints(trial)) / unit) < (1 - t / 100) * error:

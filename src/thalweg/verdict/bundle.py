@@ -21,7 +21,7 @@ from .flight import refuse_a_flight
 from .floor import Shape
 from .kinks import refuse_a_break
 from .neighbourhood import Neighbourhood
-from .soft import both_ways
+from .soft import both_ways, refuse_a_noisy_valley
 from .tangents import DRAWS, Cut, Tangents
 
 CHECKS = ("f a un pli, mais 0 est dans l’enveloppe convexe des gradients voisins",)
@@ -95,8 +95,7 @@ class Bundle:
         point = here.region.project(self.x + step * here.size)
         if (value := here.evaluate(point)) < self.value - here.noise:
             self.x, self.value = point, value
-            at_edge = (point == here.reach.lower) | (point == here.reach.upper)
-            if at_edge.any() or here.span(point - here.x) > 1:
+            if here.reach.touches(point).any() or here.span(point - here.x) > 1:
                 here.consider(point, value)  # là-bas, les échelles de x n’ont plus cours
         return before - self.value
 
@@ -160,8 +159,8 @@ class Bundle:
         refuse_a_break(there, min(_NEAR * self._radius, t.LOCAL))  # de près, un pôle est pointu
         height, there.noise = there.tolerance, here.noise + blur * t.FLAT
         error = self._widths(there, height)
-        if here.is_noisy and np.isinf(error).any():  # une pente douce s’y perd : rien n’est plat
-            raise Refusal(Status.INCONCLUSIVE, messages.DROWNED, np.isinf(error) * here.size)
+        if here.is_noisy:
+            refuse_a_noisy_valley(here, error)
         refuse_a_flight(here, np.where(error > t.LOCAL, error * here.size, 0.0))
         return Minimum(self.x, (2 * error + precision) * here.size, CHECKS)
 

@@ -48,8 +48,8 @@ def weaker_evidence(here: Neighbourhood, model: Quadratic, steps: Array) -> Mini
     # Sur tant d’ordres de grandeur, une redescente manquée passe pour une paroi.
     refuse_a_flight(here, np.where(drove_an_exponential_fall(here), spread.width, 0))
     error = spread.error()
-    if here.repeats > 1 and np.isinf(error).any():  # une pente douce s’y perd : rien n’est plat
-        raise Refusal(Status.INCONCLUSIVE, messages.DROWNED, np.isinf(error) * here.size)
+    if here.repeats > 1:
+        refuse_a_noisy_valley(here, error)
     seen = "f reste constante" if moved.any() else "f monte des deux côtés"
     checks = (f"le modèle quadratique ne suffit pas, mais {seen} dans les directions molles",)
     return Minimum(here.lowest, error, checks)
@@ -79,6 +79,12 @@ def _flat_directions(
 def is_bowl_shaped(here: Neighbourhood, steps: Array) -> bool:
     """Vrai si f monte au moins comme un carré : un bruit fort masquerait l’arête d’un pli."""
     return len(steps) == 1 or all(here.bend(u) > _LEAST_RATIO * here.bend(u / 2) for u in steps)
+
+
+def refuse_a_noisy_valley(here: Neighbourhood, error: Array) -> None:
+    """Refuse toute erreur infinie : une pente douce se perd dans le bruit, rien n’y est plat."""
+    if (free := np.isinf(error)).any():
+        raise Refusal(Status.INCONCLUSIVE, messages.DROWNED, free * here.size)
 
 
 def both_ways(here: Neighbourhood, u: Array, stiff: Array, farthest: float) -> list[End]:

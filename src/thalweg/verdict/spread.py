@@ -42,17 +42,16 @@ class Spread:
     def error(self) -> Array:
         """Le tout, ou l’infini pour une variable que f ne détermine pas."""
         here, width, moved = self._here, self.width, self.moved
-        free = (moved > t.FLAT / 2 * here.size) | (
-            width > np.maximum(here.size, here.history.travel)
-        )
-        free |= np.any([self._slides(valley) for valley in self._valleys], axis=0)
+        free = self._sliding() | (moved > t.FLAT / 2 * here.size)
+        free |= width > np.maximum(here.size, here.history.travel)
         return np.where(free, math.inf, width + moved)
 
-    def _slides(self, valley: Array) -> Mask:
-        """Les variables qui suivent la vallée : les autres ne font que dériver entre les parois.
+    def _sliding(self) -> Mask:
+        """Les variables qui suivent une vallée : les autres ne font que dériver entre les parois.
 
         Une seule petite variable écourte la marche de toutes : on les compare aussi entre elles.
         """
         drift = 2 * np.sqrt(self._drift) + np.abs(self._here.lowest - self._here.x)
-        shares = valley / (drift + TINY)
-        return np.asarray(shares > min(t.WITNESS, t.FOLLOWS * shares.max()))
+        shares = (valley / (drift + TINY) for valley in self._valleys)
+        slides = [share > min(t.WITNESS, t.FOLLOWS * share.max()) for share in shares]
+        return np.asarray(np.any(slides, axis=0))
