@@ -19,9 +19,7 @@ def test_scipy_finds_nothing_below_the_minimum(name):
         start = best + 1e-2 * problem.unit * np.random.default_rng(0).normal(size=best.size)
         x = optimize.minimize(problem.value, start, method="SLSQP", tol=1e-13, **limits(problem)).x
         lower = problem.minimum - problem.value(x)
-        assert lower <= 1e-3 * problem.gap + 100 * problem.violation(x) / min(
-            np.min(problem.unit), 1
-        )
+        assert lower <= 1e-3 * problem.gap + 100 * problem.violation(x)
 
 
 @pytest.mark.parametrize("name", [name for name in FAMILIES if build(name, 0).jac])
