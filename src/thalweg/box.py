@@ -41,6 +41,8 @@ class Box:
 
     def inward(self, x: Array, d: Array) -> Array:
         """Le déplacement d, retourné puis raccourci là où x + 2d sortirait."""
+        if self is EVERYWHERE:
+            return d
         up, down = self.upper - x, x - self.lower
         cramped = np.where(d > 0, up, down) < 2 * np.abs(d)
         length = np.minimum(np.abs(d), np.maximum(up, down) / 2)

@@ -185,8 +185,7 @@ class Objective:
     def start(self, x: Array) -> Array:
         """Le départ ramené entre les bornes, et décollé de celles où f n’est pas définie."""
         x = self.project(x)
-        on_bound = self.box.touches(x)
-        if not on_bound.any():
+        if self.box is EVERYWHERE or not (on_bound := self.box.touches(x)).any():
             return x
         inside = x + on_bound * self.box.inward(x, OFF_THE_BOUND * sizes(x))
         with self.probing():
@@ -299,18 +298,13 @@ class Objective:
         current, last = self._current, self._last
         if current is not None and x is current.x:
             return current
-        if type(x) is not np.ndarray:
-            x = np.array(x, dtype=float)
+        x = np.asarray(x, float)
         key = x.tobytes() if x.size <= _SHORT else None
-        if last is not None and last.key == key and (x.size <= _SHORT or _same(last.x, x.ravel())):
+        if last is not None and last.key == key and (key is not None or _same(last.x, x)):
             return last
-        if (
-            current is not None
-            and current.key == key
-            and (x.size <= _SHORT or _same(current.x, x.ravel()))
-        ):
+        if current is not None and current.key == key and (key is not None or _same(current.x, x)):
             return current
-        self._last = _Point(x.astype(float).ravel(), key)
+        self._last = _Point(x.flatten(), key)
         return self._last
 
     def _evaluate(self, x: Array, grad: Array | None) -> tuple[float, Array | None]:
@@ -346,4 +340,5 @@ class Objective:
 
 
 def _same(a: Array, b: Array) -> bool:
+    b = b.ravel()
     return a.size == b.size and a[0] == b[0] and a[-1] == b[-1] and bool((a == b).all())

@@ -7,6 +7,7 @@ import numpy as np
 
 from .arrays import EPS, Array
 
+_FLOAT = np.dtype(float)
 _DOMAIN_ERRORS = (
     "math domain error",
     # Les messages du module math depuis Python 3.14.
@@ -71,7 +72,7 @@ def read_pair(raw: Any) -> tuple[Any, Any]:
 
 def read_gradient(raw: Any, n: int, name: str = "jac") -> Array:
     """Une copie du gradient, qu’il soit une liste, une ligne ou une colonne."""
-    if type(raw) is np.ndarray and raw.shape == (n,) and raw.dtype == float:
+    if type(raw) is np.ndarray and raw.shape == (n,) and raw.dtype is _FLOAT:
         return raw.copy()
     g = read_array(raw, name)
     if g.size != n or (g.ndim > 1 and n not in g.shape):

@@ -59,7 +59,8 @@ def scaled_bfgs(f: Objective, x: Array, step: StepRule = wolfe) -> Iterator[Arra
             if first or factor > 1:
                 H *= factor
             Hy, first = H.dot(y), False
-            rows[::2], rows[1] = s, ((1 + y.dot(Hy) / ys) / 2 * s - Hy) / ys
+            rows[0] = rows[2] = s
+            rows[1] = (float(1 + y.dot(Hy) / ys) / 2 * s - Hy) / ys
             H += left.dot(right)  # suᵀ + usᵀ, où rows vaut (s, u, s)
 
 

@@ -47,8 +47,9 @@ def whiten(M: Array) -> tuple[Array, Array]:
     sans courbure prend l’échelle du plus mou des autres.
     """
     diagonal = np.abs(M.diagonal())
-    known = diagonal > 0
-    d = np.where(known, diagonal, diagonal[known].min() if known.any() else 1.0) ** -0.5
+    if not (known := diagonal > 0).all():
+        diagonal[~known] = diagonal[known].min() if known.any() else 1.0
+    d = diagonal**-0.5
     eigenvalues, vectors = np.linalg.eigh(finite(d[:, None] * M * d))
     floor = _SMALLEST * max(-eigenvalues[0], eigenvalues[-1], 1.0)
     return eigenvalues, d[:, None] * vectors / np.sqrt(np.maximum(np.abs(eigenvalues), floor))

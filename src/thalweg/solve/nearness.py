@@ -169,10 +169,10 @@ def _is_near(
 ) -> bool:
     """Vrai si ``minimum``, plus bas que x de ``drop``, est « tout près »."""
     assert minimum.error is not None
-    # Ce que f ne détermine pas n’est pas une erreur de x.
-    step = np.maximum(np.abs(minimum.point - x) - minimum.error, 0)
     if drop <= 0:
         return True
+    # Ce que f ne détermine pas n’est pas une erreur de x.
+    step = np.maximum(np.abs(minimum.point - x) - minimum.error, 0)
     arrived = norm(step) <= REMAINING_TRAVEL * norm(history.travel)
     if tol and arrived and drop <= REMAINING_DESCENT * history.descent:
         return True

@@ -96,7 +96,9 @@ class Watch:
         self.stalled = self._still >= self.STILL or self._idle >= self._patience
         if fun > self._lowest - rounding or self._recent:
             self.period = self._period(x)
-        self._x, self._lowest = x, min(fun, self._lowest)
+        self._x = x
+        if fun < self._lowest:
+            self._lowest = fun
 
     def _period(self, x: Array) -> int:
         # Une projection de x suffit à reconnaître un retour au même point.
@@ -139,10 +141,14 @@ class Effort:
 
     def add(self, state: State, trials: int) -> bool:
         """Note une itération ; vrai si ses recherches linéaires viennent d’alerter."""
-        struggled = self._searches and trials > self.TRIALS
         before = self.struggles
-        self.struggles = before + 1 if struggled else max(before - 0.5, 0)
-        self._count, self._record = self._count + 1, min(self._record, state.measure)
+        if self._searches and trials > self.TRIALS:
+            self.struggles += 1
+        elif before:
+            self.struggles -= 0.5
+        if state.measure < self._record:
+            self._record = state.measure
+        self._count += 1
         self.drags = before < self.STRUGGLES <= self.struggles
         if self._count < self._period:
             return self.drags

@@ -90,11 +90,12 @@ def _misfit(here: Neighbourhood, model: Quadratic, bottom: _Bottom, level: float
             step, curved = side * u, side**2
             if cramped:
                 step, curved = _shortened(here, model, bottom.x, step, curved)
-            if step.any():
-                point, rise = bottom.x + step, curved / 2
-                predicted = bottom.value + float(bottom.g @ step) + rise
-                gaps.append(abs(here.evaluate(point) - predicted))
-                highest = max(highest, rise)
+                if not step.any():
+                    continue
+            point, rise = bottom.x + step, curved / 2
+            predicted = bottom.value + float(bottom.g.dot(step)) + rise
+            gaps.append(abs(here.evaluate(point) - predicted))
+            highest = max(highest, rise)
         # Mesuré à ``margin`` fois le bruit, le modèle a lui-même sa part d’erreur.
         allowed = (t.MISFIT + 2 / here.margin) * highest + 2 * here.noise
         if highest < t.VISIBLE * here.noise or not all(gap <= allowed for gap in gaps):

@@ -132,8 +132,8 @@ class _Examination:
             checks = ("les limites actives ont des multiplicateurs du bon signe", *checks)
         if (free := np.isinf(error)).any():
             message += messages.NOT_UNIQUE.format(names=self._names(free * self.history.size))
-        if self.history.iterations and (idle := free & (self.history.travel == 0)).any():
-            message += messages.UNMOVED.format(names=self._names(idle * self.history.size))
+            if self.history.iterations and (idle := free & (self.history.travel == 0)).any():
+                message += messages.UNMOVED.format(names=self._names(idle * self.history.size))
         if self.here.is_noisy:
             message += messages.NOISY.format(noise=french.number(noise, ".0e"))
         point, inverse = face.point(minimum.point), self._inverse(minimum.inverse)

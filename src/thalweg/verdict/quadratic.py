@@ -45,13 +45,16 @@ class Dense:
         else:
             value = evaluate(centre) if shifted else here.value
             slopes, M = second_differences(evaluate, centre, value, steps, central)
-        usable, M = np.isfinite(M).all(), finite(M)
-        self.diagonal = M.diagonal()
-        flat = np.abs(self.diagonal) < visible
-        self.eigenvalues, V = whiten(M + np.diag(flat * here.level) if central else M)
+        if not (usable := np.isfinite(M).all()):
+            M = finite(M)
+        self.diagonal, raised = M.diagonal(), M
+        if central:
+            flat = np.abs(self.diagonal) < visible
+            usable, raised = usable and not flat.any(), M + np.diag(flat * here.level)
+        self.eigenvalues, V = whiten(raised)
         self.W = here.basis = steps.T @ V
         self._radii: Array = np.hypot.reduce(self.W, axis=1, initial=0)
-        self.convex = bool(usable and self.eigenvalues[0] > 0 and not flat.any())
+        self.convex = bool(usable and self.eigenvalues[0] > 0)
         if not f.has_sharp_gradient:
             shift = M @ np.linalg.solve(steps.T, here.x - centre) if shifted else 0.0
             here.g = np.asarray(np.linalg.solve(steps, finite(slopes) + shift), dtype=float)
