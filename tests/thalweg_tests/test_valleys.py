@@ -80,3 +80,37 @@ def test_default_bfgs_takes_the_same_steps_in_any_unit_of_f(power):
         return minimize(fun, [-1.2, 1], jac=jac, tol=0, options={"maxiter": 25}).trace.x
 
     assert iterates(2.0**power) == pytest.approx(iterates(1.0), abs=1e-6)
+
+
+@with_and_without_jac
+@pytest.mark.parametrize("slant", [0.02, 0.03, 0.05])
+@pytest.mark.parametrize("start", [0.03, 0.1, 0.5])
+def test_an_asymptote_is_retraced_where_a_variable_went_out_and_back(start, slant, exact):
+    fun = lambda x: 1 + np.exp(-x[0]) + (x[1] - slant * (x[0] - 38)) ** 2
+    assert solve(fun, [0.5, start], exact).status in (Status.DIVERGED, Status.INCONCLUSIVE)
+
+
+@pytest.mark.parametrize("seed", [52, 250, 270, 534, 542, 589, 648])
+def test_a_valley_of_minima_that_turns_back_is_no_asymptote(seed):
+    """Fewer quadrics than unknowns meet in a closed surface, which a straight walk overshoots."""
+    rng = np.random.default_rng(seed)
+    n = int(rng.integers(3, 11))
+    roots = rng.normal(size=(rng.integers(max(1, n - 4), n), n, n))
+    Q, b = roots @ roots.transpose(0, 2, 1) / n, rng.normal(size=roots.shape[:2])
+    best = rng.normal(size=n)
+    quadrics = lambda x: x @ Q @ x + b @ x
+    fun = lambda x: np.sum((quadrics(x) - quadrics(best)) ** 2)
+    result = solve(fun, best + rng.normal(size=n), exact=seed % 2)
+    assert result.success, result
+    assert result.fun < 1e-12
+    assert np.isinf(result.error).any()
+
+
+@with_and_without_jac
+@pytest.mark.parametrize("faint", [1e-9, 1e-10, 1e-11])
+@pytest.mark.parametrize("start", [-3, -1, 2, 5])
+def test_a_faint_valley_that_rises_on_both_sides_is_no_asymptote(start, faint, exact):
+    fun = lambda x: 1 + faint * (x[0] - 1) ** 4 + (x[1] - x[0] / 2) ** 2
+    result = solve(fun, [start, 3], exact)
+    assert result.success, result
+    assert np.all(abs(result.x - [1, 0.5]) <= result.error)

@@ -24,6 +24,8 @@ _LAST_STAGES = (0.5, 0.75, 0.9, 1.0)
 _RESCALE = 1e8
 #: Une dichotomie atteint les arrondis en 45 pas ; il en faut trois.
 _BISECTIONS = 3 * 45
+#: Sur un profil qui monte, un point tant de fois plus haut que le suivant est mal redescendu.
+_CONTRADICTS = 2
 
 
 class Shape(Enum):
@@ -104,18 +106,32 @@ class Floor:
         self._corrections[length] = point - start
         return point, height, settled
 
-    def is_tail(self, length: float) -> bool:
+    def is_tail(self, length: float, walled: bool) -> bool:
         """Vrai si f, plate en x, a décollé en ``length`` comme une exponentielle ou comme 1/x.
 
         On repère où elle franchit trois hauteurs en progression géométrique. Au bord d’une vraie
         zone de minimums, comme celle de max(0, x)², les écarts entre ces points grandissent.
+        Si f ne monte pas assez pour trancher, c’est oui, à moins d’une paroi en face (``walled``).
         """
-        here, last = self._here, self._here.room(self.u)
+        here, seen = self._here, {0.0: 0.0}
+        top = max(float(finite(np.array(self.at(here.room(self.u))[1]))), here.history.late_descent)
         # Partir bien au-dessus des arrondis, qui taillent des marches dans une asymptote.
-        top = max(float(finite(np.array(self.at(last)[1]))), here.history.late_descent)
         base = max(here.level, t.NEGLIGIBLE_DROP * top)
-        heights = base * float(t.TAIL_RATIO) ** np.arange(3)
-        seen = {0.0: 0.0}
+        if not self._has_even_gaps(length, base, seen, walled):
+            return False
+        # Là où une vallée rebrousse chemin, les redescentes se contredisent : on mesure plus haut.
+        profile = np.array([seen[s] for s in sorted(seen)])
+        erratic = (profile[:-1] > np.maximum(_CONTRADICTS * profile[1:], base)).any()
+        higher = t.ERRATIC * top
+        if erratic and self._stiff.size and higher > base:
+            return self._has_even_gaps(length, higher, seen, walled)
+        return True
+
+    def _has_even_gaps(
+        self, length: float, base: float, seen: dict[float, float], walled: bool
+    ) -> bool:
+        """Le test de :meth:`is_tail`, depuis la hauteur ``base``. ``seen`` note le profil."""
+        last, heights = self._here.room(self.u), base * float(t.TAIL_RATIO) ** np.arange(3)
         for _ in range(_BISECTIONS):
             seen[length] = self.at(length)[1]
             # Une redescente manquée ne peut que surestimer : un point bas dément ceux d’avant.
@@ -125,7 +141,7 @@ class Floor:
                 if length >= last:
                     # Si f plafonne, rien ne prouve un bord franc ; mais si elle retrouve son
                     # niveau, la hausse n’était qu’une redescente manquée.
-                    return seen[length] >= self._floor or not self._stiff.size
+                    return not walled and (seen[length] >= self._floor or not self._stiff.size)
                 length = min(2 * length, last)
                 continue
             i = np.argmax(high - low)

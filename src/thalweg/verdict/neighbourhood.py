@@ -73,7 +73,7 @@ class Neighbourhood:
         x, size = self.x, self.size
         far = np.maximum(size, self.history.travel)
         inward = np.maximum((1 - t.TOWARDS_ZERO) * np.abs(x), t.VICINITY * size)
-        inward = np.maximum(inward, np.sign(x) * (x - self.history.start))
+        inward = np.maximum(inward, (np.sign(x) * (x - self.history.path)).max(axis=0))
         inward = np.where(np.abs(x) < t.TOWARDS_ZERO * size, far, inward)
         return Box(x - np.where(x > 0, inward, far), x + np.where(x > 0, far, inward))
 

@@ -45,7 +45,7 @@ class Dense:
         else:
             value = evaluate(centre) if shifted else here.value
             slopes, M = second_differences(evaluate, centre, value, steps, central)
-        if not (usable := np.isfinite(M).all()):
+        if not (usable := bool(np.isfinite(M).all())):
             M = finite(M)
         self.diagonal, raised = M.diagonal(), M
         if central:

@@ -104,8 +104,8 @@ def both_ways(here: Neighbourhood, u: Array, stiff: Array, farthest: float) -> l
     return ends
 
 
-def _refuse_a_tail(here: Neighbourhood, floor: Floor, end: End) -> None:
-    if floor.is_tail(end.length):
+def _refuse_a_tail(here: Neighbourhood, floor: Floor, end: End, walled: bool = False) -> None:
+    if floor.is_tail(end.length, walled):
         way_back = (here.history.start - here.x) / here.size
         fled = way_back @ (floor.u / here.size) > t.LOCAL * here.span(floor.u)
         if fled and here.history.descent > here.level and not here.is_noisy:
@@ -159,12 +159,15 @@ def _room_inside(here: Neighbourhood, u: Array) -> float:
 
 
 def _retrace(here: Neighbourhood, directions: Array, stiff: Array, flat: bool) -> None:
-    """Cherche, dans l’espace de ``directions``, un relief vers le départ puis vers l’origine."""
+    """Cherche, dans l’espace de ``directions``, un relief vers le trajet puis vers l’origine.
+
+    Du trajet, on vise le point le plus éloigné dans cet espace : ce n’est pas toujours le départ.
+    """
     scaled = directions / here.size
     scaled /= np.linalg.norm(scaled, axis=1, keepdims=True)
-    for landmark in (here.history.start, 0.0):
-        weights = np.linalg.lstsq(scaled.T, (landmark - here.x) / here.size, t.DISTINCT)[0]
-        way = weights @ scaled * here.size
+    for landmarks in (here.history.path, np.zeros((1, here.x.size))):
+        weights = np.linalg.lstsq(scaled.T, ((landmarks - here.x) / here.size).T, t.DISTINCT)[0]
+        way = max(weights.T @ scaled * here.size, key=here.span)
         farthest = here.span(way) / t.LOCAL
         if not farthest > 1:
             continue
@@ -172,8 +175,9 @@ def _retrace(here: Neighbourhood, directions: Array, stiff: Array, flat: bool) -
         end = back.walk(farthest)
         if end.shape is not Shape.RISES or not (flat or end.length > 1):
             continue
-        if beyond.walk(min(4 * end.length, farthest)).shape in (Shape.LEVEL, Shape.LOST) or flat:
-            _refuse_a_tail(here, back, end)
+        walled = beyond.walk(4 * end.length).shape in (Shape.RISES, Shape.BLOCKED)
+        if flat or not walled:
+            _refuse_a_tail(here, back, end, walled)
 
 
 def _demand_contrast(here: Neighbourhood, steps: Array, moved: Array) -> None:

@@ -98,6 +98,9 @@ MIXTURES = 4
 #: Entre des hauteurs dans le premier rapport, les écarts grandissent au moins du second au bord
 #: d’une vraie zone de minimums (10 pour un carré), et pas sur une asymptote (1 pour eˣ).
 TAIL_RATIO, POWER_GROWTH = 100, 1.5
+#: Si les redescentes sont erratiques, ces hauteurs partent de cette part du relief. Plus haut, la
+#: dernière sortirait de la queue d’une logistique.
+ERRATIC = 1e-8
 
 # Règle 3 : les plis
 

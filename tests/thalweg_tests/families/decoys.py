@@ -60,6 +60,17 @@ def asymptote(shape, rng):
     return slanted(rng, shape, rng.uniform(0.5, 2, 2))
 
 
+@family("asymptote")
+def asymptote_with_followers(rng):
+    """Small variables leave their start for a valley, then drift back through zero along it."""
+    n = dimension(rng, 4)
+    slant = rng.uniform(0.02, 0.05, n - 1) * rng.choice([-1, 1], n - 1)
+    crossing = rng.uniform(30, 42, n - 1)
+    fun = lambda x: 1 + np.exp(-x[0]) + np.sum((x[1:] - slant * (x[0] - crossing)) ** 2)
+    x0 = np.r_[0.5, rng.uniform(-0.5, 0.5, n - 1)]
+    return Problem(fun, x0, partial(complex_step, fun), must_solve=False)
+
+
 @family(
     "asymptote",
     saturation=(lambda t, b: 1 - np.exp(-b * t), lambda t: t),
