@@ -23,7 +23,6 @@ myst_enable_extensions = ["colon_fence", "deflist", "dollarmath"]
 nb_execution_mode = "inline"  # {eval} needs it, and a cache would not notice a change in thalweg.
 nb_execution_timeout = 300  # Seconds for a cell: ends an endless loop, spares a busy machine.
 nb_eval_name_regex = r"."  # Any expression, as in {val}.
-nb_merge_streams = True  # Otherwise the kernel's timing decides where printed text is cut.
 nb_render_markdown_format = "myst"  # With tables and formulas.
 nb_execution_raise_on_error = True
 

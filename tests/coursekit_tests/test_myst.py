@@ -127,6 +127,11 @@ def test_tags_fold_and_remove(site, book):
     assert words(page.select(".cell-output")[-1]).startswith("ValueError: invalid literal")
 
 
+def test_printed_text_is_whole_wherever_the_kernel_cut_it(site):
+    printed = site.page(CELLS).article.select(".cell-output")[-2]
+    assert printed.get_text().strip() == "un mot\n\n  suite"
+
+
 def test_figures_and_tables_reach_the_site_and_the_book(site, book):
     page = site.page(CELLS).article
     assert [image["alt"] for image in page("img")] == ["La norme décroît.", "Une droite."]

@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 from myst_nb.core.execute import ExecutionError
+from myst_nb.core.execute.inline import ModifiedNotebookClient
 from myst_nb.core.read import create_nb_reader
 from myst_nb.core.render import strip_ansi
 from myst_nb.sphinx_ import Parser
@@ -124,4 +125,7 @@ class PageParser(Parser):
 
 def setup(app: Sphinx) -> None:
     app.setup_extension("myst_nb")
+    # The kernel's timing decides where printed text is cut. nbclient joins the pieces as they are;
+    # MyST-NB's own `nb_merge_streams` would end a line at each cut.
+    ModifiedNotebookClient.coalesce_streams = True
     app.add_source_parser(PageParser, override=True)
