@@ -33,6 +33,11 @@ def visit(page, url):
     page.wait_for_selector("html[data-kept]", state="attached")
 
 
+def wait_for_fonts(page):
+    """Leaving a page cancels the fonts that are on their way, which counts as a failed request."""
+    page.evaluate("document.body.offsetHeight, document.fonts.ready.then(() => null)")
+
+
 def disconnect(page, host):
     host.reachable = False
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
@@ -48,7 +53,7 @@ def test_a_lesson_opened_once_opens_offline_with_its_figure_and_fonts(reader, ho
     reader.get_by_text("Démonstration").click()
     reader.locator("figure img").scroll_into_view_if_needed()
     reader.wait_for_function("document.querySelector('figure img').naturalWidth > 0")
-    reader.evaluate("document.fonts.ready.then(() => null)")
+    wait_for_fonts(reader)
     expect(reader.get_by_role("button", name="Vérifier").first).to_be_visible()
     assert failures == []
 
@@ -101,13 +106,22 @@ def test_one_lesson_brings_search_the_glossary_and_the_readings(reader, host):
     reader.on("requestfailed", lambda request: failures.append(request.url))
     reader.get_by_role("link", name="Rechercher").click()
     reader.get_by_role("searchbox").fill("learning rate")
-    reader.locator("#search-results a").first.click()
+    hit = reader.locator("#search-results a").first
+    hit.wait_for()
+    wait_for_fonts(reader)
+    hit.click()
     expect(reader.get_by_text("qui multiplie la direction")).to_be_in_viewport()
+    wait_for_fonts(reader)
     reader.locator(".readings-link").click()
     expect(reader.locator(".readings-total")).to_contain_text("sur 2")
     expect(reader.locator("textarea")).to_have_value("mon_code")
+    expect(reader.locator("textarea")).to_have_css("font-family", re.compile("Source Code Pro"))
+    wait_for_fonts(reader)
     reader.locator(".brand").click()
-    reader.get_by_role("link", name="Reprendre la lecture").click()
+    resume = reader.get_by_role("link", name="Reprendre la lecture")
+    resume.wait_for()
+    wait_for_fonts(reader)
+    resume.click()
     expect(reader.get_by_text("première édition")).to_be_visible()
     assert failures == []
 
